@@ -1,0 +1,54 @@
+"""See how engaged a class was, second by second, from ordinary webcam video."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from classtide.analysis.analyzer import Analyzer
+    from classtide.analysis.photos import analyze_photo
+    from classtide.analysis.recording import analyze
+    from classtide.batch.results import save
+    from classtide.core.cues import Box
+    from classtide.core.errors import ClasstideError
+    from classtide.core.frame import Frame
+    from classtide.core.reading import Reading
+    from classtide.core.settings import Settings
+    from classtide.core.states import State
+    from classtide.core.timeline import Timeline
+    from classtide.core.timeline_json import load_timeline
+
+# Loaded on first use, so that `classtide --help` does not wait for OpenVINO.
+_MODULES = {
+    "Analyzer": "analysis.analyzer",
+    "Box": "core.cues",
+    "ClasstideError": "core.errors",
+    "Frame": "core.frame",
+    "Reading": "core.reading",
+    "Settings": "core.settings",
+    "State": "core.states",
+    "Timeline": "core.timeline",
+    "analyze": "analysis.recording",
+    "analyze_photo": "analysis.photos",
+    "load_timeline": "core.timeline_json",
+    "save": "batch.results",
+}
+__all__ = [
+    "Analyzer",
+    "Box",
+    "ClasstideError",
+    "Frame",
+    "Reading",
+    "Settings",
+    "State",
+    "Timeline",
+    "analyze",
+    "analyze_photo",
+    "load_timeline",
+    "save",
+]
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _MODULES:
+        raise AttributeError(f"module 'classtide' has no attribute {name!r}")
+    return getattr(import_module(f"classtide.{_MODULES[name]}"), name)

@@ -1,0 +1,3 @@
+from classtide.cli import main
+
+main()

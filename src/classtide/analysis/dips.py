@@ -1,0 +1,83 @@
+"""Finds the sustained falls below a lesson's own usual level."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from classtide.core import states
+from classtide.core.frame import Floats
+from classtide.core.states import DISENGAGED, JUDGED
+from classtide.core.timeline import Caption, Curve, Dip
+
+USUAL_PERCENTILE = 67  # not the median, so that a lesson that is half lost still shows it
+MIN_DIP_S = 8
+MAX_RESPITE_S = 3
+LEAST_FALL, MOST_FALL = 0.15, 0.5
+LEAD_IN_S = 15  # what loses a class is said before it shows
+
+
+def usual_engagement(curve: Curve) -> float | None:
+    engagement = _trusted_engagement(curve)
+    return (
+        None
+        if np.isnan(engagement).all()
+        else round(float(np.nanpercentile(engagement, USUAL_PERCENTILE)), 4)
+    )
+
+
+def find_dips(curve: Curve) -> list[Dip]:
+    """Return the dips, the worst first."""
+    if (usual := usual_engagement(curve)) is None:
+        return []
+    judged = curve.count(*JUDGED)
+    fall = np.nan_to_num(usual - _trusted_engagement(curve))
+    # A small class swings more by chance, so it must fall further.
+    needed = np.clip(0.8 / np.sqrt(np.maximum(judged, 1)), LEAST_FALL, MOST_FALL)
+    low = fall >= needed - 1e-9
+
+    dips = []
+    for start, end in _stretches(low):
+        # A dip lasts while it is at half its depth, so that a stray learner does not stretch it.
+        depth = np.median(fall[start:end][low[start:end]])
+        deep = start + np.flatnonzero(fall[start:end] >= depth / 2)
+        start, end = int(deep[0]), int(deep[-1]) + 1
+        if end - start >= MIN_DIP_S and low[start:end].mean() >= 0.6:
+            dips.append(_describe(curve, start, end, float(fall[start:end] @ judged[start:end])))
+    return sorted(dips, key=lambda dip: -dip.lost_learner_s)
+
+
+def with_captions(dips: Sequence[Dip], captions: Sequence[Caption]) -> list[Dip]:
+    return [
+        replace(
+            dip, said=[c for c in captions if c.end_s > dip.start_s - LEAD_IN_S and c.start_s < dip.end_s]
+        )
+        for dip in dips
+    ]
+
+
+def _trusted_engagement(curve: Curve) -> Floats:
+    """Engagement, but NaN while only a few of those who usually count do."""
+    judged = curve.count(*JUDGED)
+    typical = np.median(judged[judged > 0]) if judged.any() else 0
+    return np.where(judged >= typical / 5, curve.engagement, np.nan)
+
+
+def _stretches(low: Floats) -> list[tuple[int, int]]:
+    seconds = np.flatnonzero(low)
+    groups = np.split(seconds, np.flatnonzero(np.diff(seconds) > MAX_RESPITE_S + 1) + 1)
+    return [(int(group[0]), int(group[-1]) + 1) for group in groups if len(group)]
+
+
+def _describe(curve: Curve, start_s: int, end_s: int, lost_learner_s: float) -> Dip:
+    during = curve.totals(start_s, end_s)
+    # The cause is what rose most, not what there is most of.
+    rises = {state: during[state] / (end_s - start_s) - np.median(curve.count(state)) for state in DISENGAGED}
+    return Dip(
+        start_s,
+        end_s,
+        engagement=round(states.engagement(during) or 0.0, 4),
+        coverage=round(states.coverage(during), 4),
+        cause=max(DISENGAGED, key=lambda state: (during[state] > 0, rises[state])),
+        lost_learner_s=round(lost_learner_s, 1),
+    )

@@ -1,0 +1,79 @@
+"""A folder of results, in which classtide replaces only what it wrote itself."""
+
+import hashlib
+import json
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import ExitStack
+from itertools import chain, count
+from pathlib import Path
+
+from classtide.core.errors import OutputError
+from classtide.core.files import replacing, sha256_of
+
+LEDGER = ".classtide.json"
+
+
+class ResultFolder:
+    """The ledger lists the checksum of each file written, so one that the user edited is theirs too."""
+
+    def __init__(self, path: Path, inputs: Sequence[Path] = ()) -> None:
+        self.path = path
+        self._inputs = _fingerprint(inputs)
+        try:
+            ledger = json.loads((path / LEDGER).read_bytes())
+            self._made_from, self._files = str(ledger["inputs"]), dict(ledger["files"])
+        except (OSError, ValueError, KeyError, TypeError):
+            self._made_from, self._files = "", {}
+
+    @classmethod
+    def named_after(cls, inputs: Sequence[Path]) -> "ResultFolder":
+        """The folder here that holds these inputs' results, or else the first such name that is free."""
+        first = inputs[0].resolve()
+        stem = (
+            "classtide-results"
+            if len(inputs) > 1
+            else (first.name if first.is_dir() else first.stem) or "root"
+        )
+        names = chain([stem, f"{stem}-report"], (f"{stem}-report-{number}" for number in count(2)))
+        folders = (cls(Path(name), inputs) for name in names)
+        return next(one for one in folders if not one.path.exists() or one._made_from == one._inputs)
+
+    def wrote(self, name: str) -> bool:
+        path = self.path / name
+        return name in self._files and path.is_file() and sha256_of(path) in self._files[name]
+
+    def check(self, names: Iterable[str]) -> None:
+        """Fail now, before any long work, if one of these files could not be written."""
+        existing = next(folder for folder in (self.path, *self.path.absolute().parents) if folder.exists())
+        if not existing.is_dir():
+            raise OutputError(f"{existing}: is a file; choose another folder with --out")
+        for name in names:
+            path = self.path / name
+            if (path.exists() or path.is_symlink()) and not self.wrote(name):
+                reason = (
+                    "was changed after classtide wrote it"
+                    if name in self._files
+                    else "was not written by classtide"
+                )
+                raise OutputError(f"{path}: {reason}, so it is left alone; move it, or choose another --out")
+
+    def write(self, writers: dict[str, Callable[[Path], None]]) -> None:
+        """Draft every file before replacing any, so that a failure leaves the earlier results whole."""
+        self.check(writers)
+        try:
+            with ExitStack() as stack:
+                drafts = {name: stack.enter_context(replacing(self.path / name)) for name in writers}
+                for name, write in writers.items():
+                    write(drafts[name])
+                    # The old checksum stays, in case the program is stopped between here and the rename.
+                    old = [sha256_of(self.path / name)] if (self.path / name).exists() else []
+                    self._files[name] = [sha256_of(drafts[name]), *old]
+                with replacing(self.path / LEDGER) as ledger:
+                    ledger.write_text(json.dumps({"inputs": self._inputs, "files": self._files}), "utf-8")
+        except OSError as error:
+            raise OutputError(f"{self.path}: cannot be written: {error.strerror}") from error
+
+
+def _fingerprint(inputs: Sequence[Path]) -> str:
+    """Tells inputs apart without giving their paths away to whoever is sent the folder."""
+    return hashlib.sha256(b"\0".join(bytes(path.resolve()) for path in inputs)).hexdigest()

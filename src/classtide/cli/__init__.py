@@ -1,0 +1,42 @@
+"""The command line: one small file a command, each importing its heavy parts late."""
+
+import sys
+from typing import Annotated
+
+import typer
+
+from classtide.cli import analyze, prepare, watch
+from classtide.cli.terminal import complain
+from classtide.core.errors import ClasstideError
+
+app = typer.Typer(
+    no_args_is_help=True, add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False
+)
+for command in (analyze.analyze, watch.watch, prepare.prepare):
+    app.command()(command)
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        print(f"classtide {version('classtide')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, help="Show the version.")
+    ] = False,
+) -> None:
+    """See how engaged a class was, second by second, from ordinary webcam video."""
+
+
+def main() -> None:
+    sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
+    try:
+        app(prog_name="classtide")
+    except (ClasstideError, OSError) as error:
+        complain(str(error))
+        sys.exit(1)

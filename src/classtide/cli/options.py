@@ -1,0 +1,40 @@
+"""Options that several commands share."""
+
+import math
+from typing import Annotated
+
+import typer
+
+from classtide.core.cues import Box
+from classtide.core.errors import InputError
+from classtide.core.settings import Settings
+
+Rate = Annotated[float, typer.Option(metavar="FPS", help="Frames analysed a second.")]
+ExcludeRegions = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--exclude-region",
+        metavar="X,Y,W,H",
+        help="Leave out faces in this rectangle of pixels, such as the teacher's tile. May be repeated.",
+    ),
+]
+
+
+def settings_from(rate: float, regions: list[str] | None, learners: list[int] | None = None) -> Settings:
+    boxes = tuple(map(_box, regions or []))
+    try:
+        return Settings(rate, boxes, tuple(learners or []))
+    except InputError as error:
+        raise typer.BadParameter(str(error), param_hint="--rate") from error
+
+
+def _box(text: str) -> Box:
+    try:
+        box = Box(*map(float, text.split(",")))
+    except (TypeError, ValueError):
+        box = None
+    if not box or not all(map(math.isfinite, box)) or min(box.w, box.h) <= 0:
+        raise typer.BadParameter(
+            f"{text!r} is not X,Y,W,H in pixels, like 0,0,320,180", param_hint="--exclude-region"
+        )
+    return box

@@ -1,0 +1,21 @@
+"""classtide prepare"""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from classtide.cli.terminal import say
+
+
+def prepare(
+    folder: Annotated[
+        Path | None, typer.Argument(metavar="[FOLDER]", help="By default, this machine's cache.")
+    ] = None,
+) -> None:
+    """Download the face networks now, or into a folder to take to an offline machine."""
+    from classtide.faces import weights
+
+    say(f"The face networks are in {weights.prepare(folder or weights.networks_folder()).resolve()}")
+    if folder:
+        say(f"On the offline machine, set {weights.FOLDER_SETTING} to a copy of that folder.")

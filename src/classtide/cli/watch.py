@@ -1,0 +1,64 @@
+"""classtide watch"""
+
+import sys
+from contextlib import closing, suppress
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from classtide.cli.options import ExcludeRegions, Rate, settings_from
+from classtide.cli.terminal import announce_download, say, say_summary
+from classtide.core.settings import DEFAULT_RATE_FPS
+from classtide.core.words import clock, percent
+
+if TYPE_CHECKING:
+    from classtide.core.reading import Reading
+
+
+def watch(
+    camera: Annotated[str, typer.Option(metavar="N", help="The camera's number or device path.")] = "0",
+    out: Annotated[Path | None, typer.Option(metavar="DIR", help="Write a report here at the end.")] = None,
+    seconds: Annotated[float | None, typer.Option(metavar="S", min=0, help="Stop after this long.")] = None,
+    rate: Rate = DEFAULT_RATE_FPS,
+    exclude_region: ExcludeRegions = None,
+) -> None:
+    """Show engagement before the local webcam, until Ctrl+C. No picture is kept."""
+    settings = settings_from(rate, exclude_region)
+
+    from classtide.analysis.analyzer import Analyzer
+    from classtide.batch.folder import ResultFolder
+    from classtide.batch.results import TIMELINE_FILES, write_results
+    from classtide.core.frame import MAX_DURATION_S
+    from classtide.faces.networks import networks
+    from classtide.media.webcam import webcam_frames
+
+    if out:
+        ResultFolder(out).check(TIMELINE_FILES)
+    announce_download()
+    networks()  # before the camera's clock starts
+    analyzer, shown = Analyzer(settings, "Webcam"), ""
+    frames = webcam_frames(int(camera) if camera.isdecimal() and len(camera) < 5 else Path(camera), rate)
+    with suppress(KeyboardInterrupt), closing(frames):
+        for frame in frames:
+            if frame.time_s >= min(seconds or MAX_DURATION_S, MAX_DURATION_S):
+                break
+            status = _describe(analyzer.push(frame))
+            if sys.stdout.isatty():
+                print(f"\r{clock(frame.time_s)}  {status:<{len(shown)}}", end="", flush=True)
+            elif status != shown:
+                print(f"{clock(frame.time_s)}  {status}", flush=True)
+            shown = status
+
+    timeline = analyzer.finish()
+    say()
+    say_summary(timeline)
+    if out:
+        say(f"Report: {write_results(timeline, ResultFolder(out), None).resolve()}")
+
+
+def _describe(reading: "Reading") -> str:
+    if len(reading.learners) <= 1:
+        return reading.learners[0].state.words if reading.learners else "nobody in view"
+    states = ", ".join(f"{count} {state.words}" for state, count in sorted(reading.counts.items()))
+    return f"engagement {percent(reading.engagement)}, coverage {percent(reading.coverage)}: {states}"

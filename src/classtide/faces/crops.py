@@ -1,0 +1,78 @@
+"""Square, possibly rotated, parts of a picture.
+
+Points are complex numbers, x + iy in pixels, so that rotating and scaling is one product.
+"""
+
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+
+from classtide.core.frame import Floats, Pixels
+
+WELL_LIT_LEVEL = 110
+MAX_GAIN = 4
+
+
+class Square(NamedTuple):
+    centre: complex
+    side: complex  # the top edge, from left to right: its length is the size and its angle the roll
+
+    @property
+    def size(self) -> float:
+        return abs(self.side)
+
+    def scaled(self, factor: float) -> "Square":
+        return Square(self.centre, self.side * factor)
+
+    def zoomed(self, factor: float) -> "Square":
+        """This square in a picture that was resized by `factor`."""
+        return Square(self.centre * factor, self.side * factor)
+
+    def upright(self, factor: float) -> "Square":
+        return Square(self.centre, complex(self.size * factor))
+
+    def distance(self, other: "Square") -> float:
+        """How far the centres are apart, in units of the mean size."""
+        return 2 * abs(self.centre - other.centre) / (self.size + other.size)
+
+    def locate(self, xy: Floats, crop_px: int) -> Floats:
+        """Return the points of the picture that rows of (x, y) in this square's crop stand for."""
+        return self.centre + ((xy[:, 0] + 1j * xy[:, 1]) / crop_px - (0.5 + 0.5j)) * self.side
+
+
+class Pyramid:
+    """A picture and its halvings, made on demand, so that no crop is sampled too sparsely."""
+
+    def __init__(self, pixels: Pixels) -> None:
+        self._levels = [np.ascontiguousarray(pixels)]
+        self.height: int = pixels.shape[0]
+        self.width: int = pixels.shape[1]
+
+    def holds(self, point: complex) -> bool:
+        return bool(0 <= point.real < self.width and 0 <= point.imag < self.height)
+
+    def level(self, halvings: int) -> Pixels:
+        while len(self._levels) <= halvings:
+            last = self._levels[-1]
+            height, width = max(1, last.shape[0] // 2), max(1, last.shape[1] // 2)
+            even = last[: 2 * height, : 2 * width]
+            self._levels.append(cv2.resize(even, (width, height), interpolation=cv2.INTER_AREA))
+        return self._levels[halvings]
+
+    def crop(self, square: Square, crop_px: int, border: int = cv2.BORDER_REPLICATE) -> Pixels:
+        halvings = int(square.size / crop_px * 1.25 / 2).bit_length()
+        step = square.side / crop_px / 2**halvings
+        origin = square.centre / 2**halvings - (0.5 + 0.5j) - step * (crop_px - 1) * (0.5 + 0.5j)
+        to_source = np.array([[step.real, -step.imag, origin.real], [step.imag, step.real, origin.imag]])
+        flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
+        return cv2.warpAffine(self.level(halvings), to_source, (crop_px, crop_px), None, flags, border)
+
+
+def brightened(crop: Pixels) -> Pixels:
+    """Lift a crop whose middle is dark, as it is in dim or back light; the networks misread those."""
+    margin = len(crop) // 4
+    level = max(cv2.mean(crop[margin:-margin:2, margin:-margin:2]))
+    if level >= WELL_LIT_LEVEL:
+        return crop
+    return cv2.convertScaleAbs(crop, alpha=WELL_LIT_LEVEL / max(level, WELL_LIT_LEVEL / MAX_GAIN))

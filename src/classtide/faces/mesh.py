@@ -1,0 +1,83 @@
+"""Fits the 468-point face mesh, and reads the head's direction and the mouth from it."""
+
+import cmath
+import math
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from classtide.core.frame import Floats
+from classtide.faces.crops import Pyramid, Square, brightened
+from classtide.faces.networks import networks
+
+INPUT_PX = 192
+CROP_SCALE = 1.5  # the margin that the network was trained with
+WELL_FRAMED = 0.2  # how far, in face sizes, a face may be from where it was looked for
+
+# Landmark numbers. Left and right are the picture's.
+LEFT_EYE, RIGHT_EYE = (33, 133), (362, 263)
+LEFT_SIDE, RIGHT_SIDE = [33, 127, 234, 93, 132, 58], [263, 356, 454, 323, 361, 288]
+FOREHEAD, CHIN = 10, 152
+LIPS, MOUTH_CORNERS = (13, 14), (61, 291)
+
+
+class Mesh(NamedTuple):
+    face: Square
+    points: Floats
+    yaw_deg: float
+    pitch_deg: float
+    mouth_opening: float
+    mouth_width: float
+
+
+def fit_meshes(picture: Pyramid, faces: Sequence[Square]) -> list[Mesh | None]:
+    """Return the mesh of the face at or near each square, or None where the network sees none."""
+    meshes = _fit_once(picture, faces)
+    # A face that is off-centre in its crop reads as turned, so look again where it proved to be.
+    again = {i: mesh.face for i, mesh in enumerate(meshes) if mesh and _misframed(faces[i], mesh.face)}
+    for index, mesh in zip(again, _fit_once(picture, list(again.values())), strict=True):
+        meshes[index] = mesh
+    return meshes
+
+
+def true_yaw_deg(apparent_deg: float) -> float:
+    """Undo the mesh's habit of reading large turns too small: it gives 45° for a true 60°."""
+    return max(-90.0, min(90.0, apparent_deg * (1 + (apparent_deg / 80) ** 2)))
+
+
+def _misframed(sought: Square, found: Square) -> bool:
+    return sought.distance(found) + abs(found.side / sought.side - 1) / 2 > WELL_FRAMED
+
+
+def _fit_once(picture: Pyramid, faces: Sequence[Square]) -> list[Mesh | None]:
+    squares = [face.scaled(CROP_SCALE) for face in faces]
+    landmarks, logits = networks().mesh.run(
+        [brightened(picture.crop(square, INPUT_PX)) for square in squares]
+    )
+    return [
+        _measure(square, xyz.reshape(-1, 3).astype(float)) if logit[0] > 0 else None
+        for square, xyz, logit in zip(squares, landmarks, logits, strict=True)
+    ]
+
+
+def _measure(crop: Square, xyz: Floats) -> Mesh:
+    points = crop.locate(xyz, INPUT_PX)
+    roll = cmath.rect(1, cmath.phase(points[RIGHT_EYE[1]] - points[LEFT_EYE[0]]))
+    level = points / roll
+    low, high = complex(level.real.min(), level.imag.min()), complex(level.real.max(), level.imag.max())
+    face = Square((low + high) / 2 * roll, max((high - low).real, (high - low).imag) * roll)
+
+    ax, ay, az = (xyz[RIGHT_SIDE] - xyz[LEFT_SIDE]).sum(axis=0).tolist()
+    dx, dy, dz = (xyz[CHIN] - xyz[FOREHEAD]).tolist()
+    x, y, z = ay * dz - az * dy, az * dx - ax * dz, ax * dy - ay * dx  # into the face
+    yaw_deg = math.degrees(math.atan2(-x, z))
+    # The mesh tips a turned head forward, by about 10° at an apparent 45°.
+    pitch_deg = math.degrees(math.atan2(y, math.hypot(x, z))) + 0.005 * yaw_deg**2
+
+    def length(first: int, second: int) -> float:
+        return float(np.linalg.norm(xyz[first] - xyz[second]))
+
+    mouth = length(*MOUTH_CORNERS)
+    eye_span = length(LEFT_EYE[0], RIGHT_EYE[1])
+    return Mesh(face, points, true_yaw_deg(yaw_deg), pitch_deg, length(*LIPS) / mouth, mouth / eye_span)

@@ -1,0 +1,110 @@
+"""Turns detections into confirmed faces, and faces into cues."""
+
+import cmath
+import math
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple, TypeVar
+
+from classtide.core.cues import Cues
+from classtide.faces.crops import Pyramid, Square
+from classtide.faces.detector import Detection, detect
+from classtide.faces.eyes import measure_eyes
+from classtide.faces.mesh import Mesh, fit_meshes, true_yaw_deg
+
+MIN_FACE_PX = 20
+CLOSE_UP = 4.0  # the window, in face sizes, in which the detector sees a face best
+SURE_SCORE = 0.6
+PLAUSIBLE_SCORE = 0.5
+PROFILE_TURN = 0.42  # of the detector's keypoints; about 40°
+DEGREES_PER_TURN = 82  # puts a turn on the scale of the mesh's apparent yaw
+
+
+class Profile(NamedTuple):
+    """A face turned too far for the mesh, known from the detector alone."""
+
+    face: Square
+    yaw_deg: float
+
+
+Fit = Mesh | Profile
+Found = TypeVar("Found", Detection, Fit)
+
+
+def overlap(first: Square, second: Square) -> bool:
+    """Whether two squares must be the same face, or a part of one."""
+    return abs(first.centre - second.centre) < 0.55 * max(first.size, second.size)
+
+
+def distinct(found: Iterable[Found], taken: Sequence[Square]) -> list[Found]:
+    """Keep the first of each face that is not already taken."""
+    kept: list[Found] = []
+    taken = list(taken)
+    for item in found:
+        if not any(overlap(item.face, other) for other in taken):
+            kept.append(item)
+            taken.append(item.face)
+    return kept
+
+
+def confirm_new(picture: Pyramid, detections: Iterable[Detection], taken: Sequence[Square]) -> list[Fit]:
+    """Return the real faces among detections made where none was expected."""
+    candidates = distinct(sorted(detections, key=lambda detection: -detection.score), taken)
+    candidates = [candidate for candidate in candidates if candidate.face.size >= MIN_FACE_PX]
+    doubtful = [candidate.face for candidate in candidates if candidate.score < SURE_SCORE]
+    second_looks = look_near(picture, doubtful, reach=0.5, taken=taken)
+    sure = [candidate for candidate in candidates if candidate.score >= SURE_SCORE]
+    sure += [look for look in second_looks if look and look.score >= PLAUSIBLE_SCORE]
+    return distinct(filter(None, fit_detections(picture, sure)), taken)
+
+
+def look_near(
+    picture: Pyramid, faces: Sequence[Square], reach: float, taken: Sequence[Square], scale: float = CLOSE_UP
+) -> list[Detection | None]:
+    """Return the surest untaken face of a like size within `reach` face sizes of each square."""
+
+    def is_near(found: Square, face: Square) -> bool:
+        return found.distance(face) < reach and 0.55 < found.size / face.size < 1.8
+
+    windows = detect(picture, [face.upright(scale) for face in faces])
+    return [
+        next(iter(distinct([one for one in found if is_near(one.face, face)], taken)), None)
+        for face, found in zip(faces, windows, strict=True)
+    ]
+
+
+def fit_detections(picture: Pyramid, detections: Sequence[Detection]) -> list[Fit | None]:
+    meshes = fit_meshes(picture, [detection.face for detection in detections])
+    return [_reconcile(detection, mesh) for detection, mesh in zip(detections, meshes, strict=True)]
+
+
+def _reconcile(detection: Detection, mesh: Mesh | None) -> Fit | None:
+    yaw_deg = true_yaw_deg(detection.turn * DEGREES_PER_TURN)
+    # On a small profile the mesh sometimes draws a face that looks straight ahead.
+    if mesh and abs(mesh.yaw_deg - yaw_deg) < 40 and overlap(mesh.face, detection.face):
+        return mesh
+    return Profile(detection.face, yaw_deg) if abs(detection.turn) >= PROFILE_TURN else None
+
+
+def read_cues(picture: Pyramid, fits: Sequence[Fit]) -> list[Cues]:
+    eyes = iter(measure_eyes(picture, [fit for fit in fits if isinstance(fit, Mesh)]))
+    return [
+        Cues(
+            *pose(picture, fit.face),
+            fit.yaw_deg,
+            fit.pitch_deg,
+            next(eyes),
+            fit.mouth_opening,
+            fit.mouth_width,
+        )
+        if isinstance(fit, Mesh)
+        else Cues(*pose(picture, fit.face), fit.yaw_deg, math.nan, math.nan, math.nan, math.nan)
+        for fit in fits
+    ]
+
+
+def pose(picture: Pyramid, face: Square) -> tuple[float, float, float, float, float]:
+    """The face's box, cut to the picture, and its roll."""
+    x, y, half = face.centre.real, face.centre.imag, face.size / 2
+    left, top = max(0.0, x - half), max(0.0, y - half)
+    right, bottom = min(picture.width, x + half), min(picture.height, y + half)
+    return left, top, max(0.0, right - left), max(0.0, bottom - top), math.degrees(cmath.phase(face.side))

@@ -1,0 +1,31 @@
+"""Finds and reads every face in a single picture."""
+
+from itertools import chain
+
+from classtide.core.cues import Cues
+from classtide.core.frame import Pixels
+from classtide.faces.crops import Pyramid
+from classtide.faces.detector import detect
+from classtide.faces.reader import Fit, confirm_new, read_cues
+from classtide.faces.windows import lay_windows
+
+
+def find_faces(picture: Pyramid) -> list[Fit]:
+    windows = [window.square for window in lay_windows(picture.width, picture.height)]
+    fits = confirm_new(picture, chain.from_iterable(detect(picture, windows)), taken=[])
+    return in_reading_order(fits)
+
+
+def read_faces(pixels: Pixels) -> list[Cues]:
+    picture = Pyramid(pixels)
+    return read_cues(picture, find_faces(picture))
+
+
+def in_reading_order(fits: list[Fit]) -> list[Fit]:
+    """Order faces by row, then from left to right. Rows are told apart by the gaps between them."""
+    rows: list[list[Fit]] = []
+    for fit in sorted(fits, key=lambda fit: fit.face.centre.imag):
+        if not rows or fit.face.centre.imag - rows[-1][0].face.centre.imag > 1.2 * fit.face.size:
+            rows.append([])
+        rows[-1].append(fit)
+    return [fit for row in rows for fit in sorted(row, key=lambda fit: fit.face.centre.real)]

@@ -1,0 +1,20 @@
+"""Reads ahead in a thread, so that decoding overlaps analysis."""
+
+from collections import deque
+from collections.abc import Generator, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from typing import TypeVar
+
+T = TypeVar("T")
+
+
+def read_ahead(items: Iterator[T], depth: int) -> Generator[T, None, None]:
+    """Yield the items, none of which may be None, while a thread gets up to `depth` more."""
+    pool = ThreadPoolExecutor(1, thread_name_prefix="classtide-read")
+    try:
+        pending = deque(pool.submit(next, items, None) for _ in range(depth))
+        while (item := pending.popleft().result()) is not None:
+            pending.append(pool.submit(next, items, None))
+            yield item
+    finally:
+        pool.shutdown(cancel_futures=True)

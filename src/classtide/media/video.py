@@ -1,0 +1,116 @@
+"""Reads a recording as upright frames, sampled by presentation time."""
+
+from collections.abc import Generator, Iterator
+from contextlib import closing
+from pathlib import Path
+from types import TracebackType
+
+import av
+from av.container import InputContainer
+from av.stream import Disposition
+
+from classtide.core.errors import InputError
+from classtide.core.frame import MAX_DURATION_S, Frame
+from classtide.core.words import clock
+from classtide.media.ahead import read_ahead
+from classtide.media.inputs import require_file
+from classtide.media.sampling import Sampler
+from classtide.media.upright import Upright
+
+MAX_PIXELS = 8192 * 4320
+READ_AHEAD_PIXELS = 8_000_000
+# Playlists are left out: they would make FFmpeg open other files and addresses.
+CONTAINERS = "mov,matroska,avi,gif,mpegts,mpeg,flv,asf,ogg,ivf,yuv4mpegpipe"
+
+
+class Video:
+    """A recording that is open. Use it in a `with` block."""
+
+    def __init__(self, path: Path, rate_fps: float) -> None:
+        self.path = path
+        self._container = _open(path)
+        self._ahead: Generator[Frame, None, None] | None = None
+        try:
+            streams = [
+                s for s in self._container.streams.video if not s.disposition & Disposition.attached_pic
+            ]
+            if not streams:
+                raise InputError(
+                    f"{path}: has {'sound but ' if self._container.streams.audio else ''}no video"
+                )
+            self._stream = streams[0]
+            if self._stream.codec_context is None:
+                raise InputError(f"{path}: its video codec is not supported")
+            self.stated_duration_s = self._stated_duration_s()
+            self._check_limits(self._stream.width, self._stream.height, self.stated_duration_s or 0)
+        except InputError:
+            self._container.close()
+            raise
+        self._stream.codec_context.options = {"max_pixels": str(2 * MAX_PIXELS)}
+        self._sampler = Sampler(self._container, self._stream, rate_fps)
+
+    def __enter__(self) -> "Video":
+        return self
+
+    def __exit__(self, *_: type[BaseException] | BaseException | TracebackType | None) -> None:
+        with closing(self._container):
+            if self._ahead:
+                self._ahead.close()  # its thread must stop before the container goes
+
+    def frames(self) -> Iterator[Frame]:
+        depth = READ_AHEAD_PIXELS // max(1, self._stream.width * self._stream.height)
+        self._ahead = read_ahead(self._read(), min(max(depth, 2), 16))
+        return self._ahead
+
+    @property
+    def end_s(self) -> float:
+        """Where the video that was read ends."""
+        return self._sampler.end_s
+
+    @property
+    def damage(self) -> str | None:
+        """Once the frames are read: a sentence on what could not be, if anything."""
+        stated_s, read_s = self.stated_duration_s or 0, self._sampler.any_stream_end_s
+        if stated_s - read_s > 1:
+            share = f"{clock(self.end_s)} of {clock(stated_s)} ({self.end_s / stated_s:.0%})"
+            return f"The recording is truncated: only the first {share} could be read."
+        if self._sampler.damaged_packets:
+            return f"The recording is damaged or truncated: what could be read, up to {clock(self.end_s)}, was used."
+        return None
+
+    def _read(self) -> Iterator[Frame]:
+        upright = Upright(self._stream.sample_aspect_ratio)
+        frame = None
+        for time_s, frame in self._sampler.frames():
+            self._check_limits(frame.width, frame.height, max(time_s, self.end_s))
+            yield Frame(upright.pixels(frame), time_s)
+        if frame is None:
+            raise InputError(f"{self.path}: holds no frame that can be decoded")
+
+    def _stated_duration_s(self) -> float | None:
+        container, stream = self._container, self._stream
+        if container.format.name == "avi" and stream.frames and stream.time_base:
+            return float(stream.frames * stream.time_base)  # FFmpeg shortens a cut AVI's own duration
+        if not container.duration:
+            return None
+        # Matroska states where it ends, and the others how long they are.
+        start = container.start_time if "matroska" in container.format.name else 0
+        return (container.duration - max(0, start or 0)) / av.time_base
+
+    def _check_limits(self, width: int, height: int, duration_s: float) -> None:
+        if width * height > MAX_PIXELS:
+            raise InputError(f"{self.path}: is {width}×{height}, above the limit of 8K (8192×4320)")
+        if duration_s > MAX_DURATION_S:
+            raise InputError(f"{self.path}: is longer than the limit of {MAX_DURATION_S // 3600} hours")
+
+
+def _open(path: Path) -> InputContainer:
+    require_file(path)
+    options = {"format_whitelist": CONTAINERS, "protocol_whitelist": "file"}
+    try:
+        return av.open(f"file:{path}", container_options=options, metadata_errors="replace")
+    except av.FFmpegError as error:
+        with path.open("rb") as file:
+            is_mp4 = file.read(8)[4:] == b"ftyp"
+        reason = "is cut off or damaged: its index is missing" if is_mp4 else "is not a video or a photo"
+        raise InputError(f"{path}: {reason}") from error

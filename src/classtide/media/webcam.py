@@ -1,0 +1,41 @@
+"""Reads the local webcam."""
+
+import math
+import time
+from collections.abc import Generator
+from pathlib import Path
+
+import cv2
+
+from classtide.core.errors import InputError
+from classtide.core.frame import Frame
+
+
+def webcam_frames(camera: int | Path, rate_fps: float) -> Generator[Frame, None, None]:
+    """Yield frames as they happen. A file stands in for a camera by playing at its own pace."""
+    cv2.utils.logging.setLogLevel(cv2.utils.logging.LOG_LEVEL_SILENT)
+    capture = (
+        cv2.VideoCapture(camera) if isinstance(camera, int) else cv2.VideoCapture(str(camera.absolute()))
+    )
+    is_file = isinstance(camera, Path) and camera.is_file()
+    try:
+        if not capture.grab():
+            raise InputError(
+                f"camera {camera}: cannot be opened; check that it is connected, "
+                "that no other program is using it, and that this terminal may use it"
+            )
+        started, due_s = time.monotonic(), 0.0
+        while True:
+            time_s = time.monotonic() - started
+            if is_file:
+                shown_s = capture.get(cv2.CAP_PROP_POS_MSEC) / 1000
+                time.sleep(max(0.0, shown_s - time_s))
+                time_s = shown_s
+            # Every frame is grabbed, or the camera's buffer would serve old ones.
+            if time_s >= due_s and (picture := capture.retrieve())[0]:
+                due_s = (math.floor(time_s * rate_fps) + 1) / rate_fps
+                yield Frame(cv2.cvtColor(picture[1], cv2.COLOR_BGR2RGB), time_s)
+            if not capture.grab():
+                return
+    finally:
+        capture.release()

@@ -1,0 +1,86 @@
+"""The HTML pages. Each is one file that loads nothing."""
+
+import base64
+import hashlib
+from collections.abc import Mapping, Sequence
+from functools import cache
+from importlib.resources import files
+from pathlib import Path
+from typing import Any
+from urllib.parse import quote
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup
+
+from classtide.core import words
+from classtide.core.reading import Reading
+from classtide.core.states import STATES, State
+from classtide.core.timeline import Learner, Timeline
+from classtide.report import charts, summary
+
+TOP_DIPS = 5
+
+
+def write_report(timeline: Timeline, video_url: str | None, path: Path) -> None:
+    """`video_url` leads from the page to the recording, for playing it."""
+    counts = {state: timeline.curve.count(state).tolist() for state in STATES}
+    context = {
+        "counts": counts,
+        "top_dips": TOP_DIPS,
+        "video_url": video_url,
+        "layout": _main_layout(timeline),
+    }
+    _write(path, "report.html", script="report.js", timeline=timeline, **context)
+
+
+def write_photo_report(photos: Mapping[str, Reading], failures: Sequence[str], path: Path) -> None:
+    _write(path, "photos.html", photos=photos, failures=failures)
+
+
+def write_index(lessons: Mapping[str, Timeline], photos: int, failures: Sequence[str], path: Path) -> None:
+    """`lessons` is keyed by each one's folder, relative to the page."""
+    _write(path, "index.html", lessons=lessons, photos=photos, failures=failures)
+
+
+def as_url(relative_path: str) -> str:
+    return quote(relative_path, errors="surrogateescape")
+
+
+def _main_layout(timeline: Timeline) -> list[Learner]:
+    """The learners who were in the picture together for the longest."""
+    edges = [0, *timeline.layout_changes_s, timeline.duration_s]
+    present = timeline.curve.count(*STATES)
+    start_s, end_s = max(zip(edges, edges[1:], strict=False), key=lambda span: present[slice(*span)].sum())
+    middle_s = (start_s + end_s) // 2
+    return [one for one in timeline.learners if any(run.start_s <= middle_s < run.end_s for run in one.runs)]
+
+
+def _write(path: Path, template: str, script: str | None = None, **context: Any) -> None:
+    code = _static(script) if script else Markup()
+    script_hash = base64.b64encode(hashlib.sha256(code.encode()).digest()).decode()
+    page = _templates().get_template(template).render(script=code, script_hash=script_hash, **context)
+    path.write_text(page, "utf-8", errors="replace", newline="\n")
+
+
+def _static(name: str) -> Markup:
+    return Markup((files("classtide.report") / "static" / name).read_text("utf-8"))
+
+
+@cache
+def _templates() -> Environment:
+    templates = Environment(
+        loader=PackageLoader("classtide.report"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    templates.globals |= {"charts": charts, "summary": summary, "static": _static, "State": State}
+    templates.filters |= {
+        "clock": words.clock,
+        "counted": words.counted,
+        "length_of_time": words.length,
+        "percent": words.percent,
+        "as_url": as_url,
+    }
+    return templates

@@ -1,0 +1,92 @@
+const byId = (id) => document.getElementById(id);
+
+function clock(seconds) {
+  const [h, m, s] = [seconds / 3600, (seconds / 60) % 60, seconds % 60].map(Math.floor);
+  const two = (number) => String(number).padStart(2, "0");
+  return h ? `${h}:${two(m)}:${two(s)}` : `${m}:${two(s)}`;
+}
+
+function setUpPlayer(onTime) {
+  const [player, video, chooser] = ["player", "video", "chooser"].map(byId);
+  let wanted = 0;
+  let opener = null;
+  const offerChooser = (offer) => {
+    chooser.hidden = !offer;
+    video.hidden = offer;
+  };
+  const start = () => {
+    video.currentTime = wanted;
+    video.play().catch(() => {}); // a file that cannot be played raises "error" too
+  };
+  const close = () => {
+    video.pause();
+    player.hidden = true;
+    opener?.focus({ preventScroll: true });
+  };
+  video.addEventListener("error", () => offerChooser(true));
+  video.addEventListener("timeupdate", () => onTime(video.currentTime));
+  chooser.addEventListener("change", ({ target }) => {
+    video.src = URL.createObjectURL(target.files[0]);
+    offerChooser(false);
+    start();
+  });
+  byId("close").addEventListener("click", close);
+  document.addEventListener("keydown", ({ key }) => key === "Escape" && !player.hidden && close());
+
+  return (seconds) => {
+    wanted = seconds;
+    opener = document.activeElement;
+    player.hidden = false;
+    if (!video.src && video.dataset.src) video.src = video.dataset.src;
+    if (video.src) start();
+    else offerChooser(true);
+  };
+}
+
+function setUpChart() {
+  const [chart, cursor, readout] = ["chart", "cursor", "readout"].map(byId);
+  const counts = JSON.parse(byId("counts").textContent);
+  const duration = counts.engaged.length;
+  let second = 0;
+
+  const describe = () => {
+    const parts = Object.entries(counts)
+      .filter(([, series]) => series[second])
+      .map(([state, series]) => `${series[second]} ${state.replace("_", " ")}`);
+    return `${clock(second)} · ${parts.join(", ") || "nobody in the picture"}`;
+  };
+  const show = (seconds) => {
+    second = Math.min(duration - 1, Math.max(0, Math.floor(seconds)));
+    cursor.hidden = false;
+    cursor.style.left = `${(100 * (second + 0.5)) / duration}%`;
+    readout.textContent = describe();
+    chart.setAttribute("aria-valuenow", second);
+    chart.setAttribute("aria-valuetext", readout.textContent);
+  };
+  const under = (element, { clientX }) => {
+    const { left, width } = element.getBoundingClientRect();
+    return ((clientX - left) / width) * duration;
+  };
+  const play = setUpPlayer((seconds) => chart.matches(":hover") || show(seconds));
+
+  chart.addEventListener("pointermove", (event) => show(under(chart, event)));
+  chart.addEventListener("keydown", (event) => {
+    const step = Math.ceil(duration / 200);
+    const moves = {
+      ArrowLeft: -step, ArrowDown: -step, ArrowRight: step, ArrowUp: step,
+      PageDown: -10 * step, PageUp: 10 * step, Home: -duration, End: duration,
+    };
+    if (event.key in moves) show(second + moves[event.key]);
+    else if (event.key === "Enter" || event.key === " ") play(second);
+    else return;
+    event.preventDefault();
+  });
+  document.addEventListener("click", (event) => {
+    const target = event.target.closest("[data-play], .chart, .strip");
+    if (!target) return;
+    show(target.dataset.play ?? under(target, event));
+    play(second);
+  });
+}
+
+if (byId("chart")) setUpChart();

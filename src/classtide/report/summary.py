@@ -1,0 +1,44 @@
+"""The results in plain words, for the page and the terminal alike."""
+
+from collections import Counter
+from collections.abc import Mapping
+
+from classtide.core.reading import Reading
+from classtide.core.states import STATES, State
+from classtide.core.timeline import Dip, Timeline
+from classtide.core.words import clock, counted, length, percent
+
+
+def summarise(timeline: Timeline) -> list[str]:
+    if not timeline.learners:
+        return [f"Nobody was seen in these {length(timeline.duration_s)}."]
+    alone = timeline.class_size == 1
+    if timeline.engagement is None:
+        return ["Everyone who was seen was looking down, which counts neither for nor against."]
+    sentences = [
+        f"{'The learner was' if alone else 'The class was'} engaged {percent(timeline.engagement)} of the time, "
+        f"with {'their face' if alone else 'faces'} in view {percent(timeline.coverage)} of the time."
+    ]
+    if not timeline.dips:
+        return [*sentences, "Engagement never fell far below its usual level for long."]
+    worst, count = timeline.dips[0], len(timeline.dips)
+    opening = "once," if count == 1 else f"{count} times. The worst dip was"
+    return [
+        *sentences,
+        f"Engagement dipped {opening} from {clock(worst.start_s)} to {clock(worst.end_s)}, when it fell to "
+        f"{percent(worst.engagement)} from a usual {percent(timeline.usual_engagement)}, {cause(worst)}.",
+    ]
+
+
+def cause(dip: Dip) -> str:
+    return "mainly from drowsiness" if dip.cause is State.DROWSY else f"mainly from {dip.cause.words}"
+
+
+def summarise_photos(photos: Mapping[str, Reading]) -> list[str]:
+    counts = sum((reading.counts for reading in photos.values()), Counter[State]())
+    found = f"{counted(counts.total(), 'face')} in {counted(len(photos), 'photo')}"
+    states = ", ".join(f"{counts[state]:,} {state.words}" for state in STATES if counts[state])
+    sentences = [f"{found}: {states}." if states else f"{found}."]
+    if states and (empty := sum(not reading.learners for reading in photos.values())):
+        sentences.append(f"No face was found in {counted(empty, 'photo')}.")
+    return sentences

@@ -1,0 +1,43 @@
+"""timeline.csv and photos.csv."""
+
+import csv
+import math
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
+
+from classtide.core.reading import Reading
+from classtide.core.states import State
+from classtide.core.timeline import MEASURES, Row, Timeline
+
+FORMATS = (".0f", ".0f", ".0f", ".0f", "z.1f", "z.1f", ".3f")  # of MEASURES
+FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r", " ")
+
+
+def write_timeline_csv(timeline: Timeline, path: Path) -> None:
+    _write(path, Row._fields, ((*row[:3], *_cells(row[3:])) for row in timeline.rows()))
+
+
+def write_photos_csv(photos: Mapping[str, Reading], path: Path) -> None:
+    rows = []
+    for name, reading in photos.items():
+        # With ./ in front it is the same path, and no longer a spreadsheet formula.
+        file = f"./{name}" if name.startswith(FORMULA_STARTS) else name
+        for face in reading.learners:
+            rows.append((file, face.state, *_cells(getattr(face.cues, measure) for measure in MEASURES)))
+        if not reading.learners:
+            rows.append((file, State.NOT_SEEN, *[""] * len(MEASURES)))
+    _write(path, ("file", "state", *MEASURES), rows)
+
+
+def _cells(values: Iterable[float | None]) -> list[str]:
+    return [
+        "" if value is None or math.isnan(value) else format(value, spec)
+        for value, spec in zip(values, FORMATS, strict=True)
+    ]
+
+
+def _write(path: Path, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    with path.open("w", newline="", encoding="utf-8", errors="replace") as file:
+        table = csv.writer(file)
+        table.writerow(header)
+        table.writerows(rows)

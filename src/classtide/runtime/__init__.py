@@ -1,0 +1,1 @@
+"""The one place that loads OpenVINO and runs a network."""
