@@ -17,7 +17,11 @@ from classtide.core.reading import LearnerReading, Reading
 from classtide.core.settings import Settings
 from classtide.core.states import State
 from classtide.core.timeline import Curve, Learner, Model, Source, Timeline
+from classtide.faces.place import Place
+from classtide.faces.places import TRIAL_S
 from classtide.faces.tracker import Tracker
+
+LIVELY_MOVES = 4  # a slide that fades in, or gives way to another, makes fewer
 
 
 class Analyzer:
@@ -41,14 +45,16 @@ class Analyzer:
         self._times_s.append(time_s)
 
         readings = []
-        for number in sorted(place.number for place in self._tracker.places.active):
+        for place in sorted(self._tracker.places.active, key=lambda place: place.number):
+            number = place.number
             reading = LearnerReading(number, State.NOT_SEEN, None)
             if (sighting := sightings.get(number)) and not self.settings.excludes(sighting.cues.box):
                 history = self._histories.get(number) or self._histories.setdefault(number, History())
                 state = history.add(len(self._times_s) - 1, time_s, *sighting)
                 if state is not State.NOT_SEEN:
                     reading = LearnerReading(number, state, sighting.cues)
-            if self._is_learner(number, or_on_trial=True):
+            on_trial = sighting is not None and place.settled_s < TRIAL_S
+            if self._is_wanted(place) and (on_trial or self._is_lively(place)):
                 readings.append(reading)
         return Reading(time_s, frame.size, readings)
 
@@ -61,18 +67,17 @@ class Analyzer:
 
         learners, measures, pictures = [], {}, 0
         for place in sorted(places.active + places.retired, key=lambda place: place.number):
-            if not (history := self._histories.get(place.number)):
+            if not self._is_wanted(place):
                 continue
-            if self._is_learner(place.number):
-                codes = history.judge_with_hindsight(times_s)
-                runs, values = seconds.summarise(history.frames, codes, history.cues, place.spans)
-                if any(run.state is not State.NOT_SEEN for run in runs):
-                    learners.append(
-                        Learner(place.number, Box(*(round(edge, 4) for edge in place.seat)), runs)
-                    )
-                    measures[place.number] = values
-            elif not history.is_lively(len(times_s), duration_s):
-                pictures += len(history.frames) > 4
+            if not self._is_lively(place):
+                pictures += place.settled_s >= TRIAL_S
+                continue
+            history = self._histories[place.number]
+            codes = history.judge_with_hindsight(times_s)
+            runs, values = seconds.summarise(history.frames, codes, history.cues, place.spans)
+            if any(run.state is not State.NOT_SEEN for run in runs):
+                learners.append(Learner(place.number, Box(*(round(edge, 4) for edge in place.seat)), runs))
+                measures[place.number] = values
 
         curve = Curve.of(learners, duration_s)
         timeline = Timeline(
@@ -89,10 +94,10 @@ class Analyzer:
         )
         return replace(timeline, notes=write_notes(timeline, pictures))
 
-    def _is_learner(self, number: int, or_on_trial: bool = False) -> bool:
-        if not (history := self._histories.get(number)) or number in self.settings.exclude_learners:
-            return False
-        first_s, now_s = self._times_s[0], self._times_s[-1]
-        return history.is_lively(len(self._times_s), now_s - first_s) or (
-            or_on_trial and history.is_on_trial(now_s)
-        )
+    def _is_wanted(self, place: Place) -> bool:
+        return place.number in self._histories and place.number not in self.settings.exclude_learners
+
+    def _is_lively(self, place: Place) -> bool:
+        """Whether this is a person and not a picture. A very short stream has to prove less."""
+        duration_s = self._times_s[-1] - self._times_s[0]
+        return place.moves >= min(LIVELY_MOVES, len(self._times_s) // 3, int(duration_s / 1.5))

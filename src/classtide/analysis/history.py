@@ -10,9 +10,6 @@ from classtide.core.cues import Cues
 from classtide.core.frame import Floats
 from classtide.core.states import State
 
-LIVELY_MOVES = 4  # a slide that fades in, or gives way to another, makes fewer
-TRIAL_S = 3.0
-
 
 class History:
     def __init__(self) -> None:
@@ -21,24 +18,19 @@ class History:
         self._cues = array("f")
         self._judge = Judge(Usual())
         self._relearn_at = MIN_SAMPLES
-        self._moves = 0
-        self._first_s = self._last_s = 0.0
 
     def add(self, frame: int, time_s: float, cues: Cues, moved: bool) -> State:
         """Record a sample, and return its state as far as it can be known now."""
-        if not self._frames:
-            self._first_s = time_s
-        elif self._frames[-1] == frame - 1:
-            self._moves += moved
-        else:
+        if self._frames and self._frames[-1] != frame - 1:
             self._judge.interrupt()
-        self._last_s = time_s
         self._frames.append(frame)
         self._moved.append(moved)
         self._cues.extend(cues)
         if len(self._frames) >= self._relearn_at:
             self._judge.usual = learn_usual(self.cues)
-            self._relearn_at = len(self._frames) * 5 // 4  # ever more rarely, so that the cost stays linear
+            self._relearn_at = (
+                len(self._frames) * 5 // 4 + 3
+            )  # ever more rarely, so that the cost stays linear
         return self._judge.add(time_s, cues, moved)
 
     @property
@@ -48,14 +40,6 @@ class History:
     @property
     def cues(self) -> Floats:
         return np.array(self._cues).reshape(-1, len(Cues._fields))
-
-    def is_lively(self, frames: int, duration_s: float) -> bool:
-        """Whether this is a person and not a picture. A very short stream has to prove less."""
-        return self._moves >= min(LIVELY_MOVES, frames // 3, int(duration_s / 1.5))
-
-    def is_on_trial(self, time_s: float) -> bool:
-        """Whether it is too early to tell."""
-        return time_s == self._last_s and time_s - self._first_s < TRIAL_S
 
     def judge_with_hindsight(self, frame_times_s: Floats) -> Floats:
         """Return each sample's state code, judged against what the whole lesson shows to be usual."""

@@ -1,14 +1,17 @@
-"""Decides a learner's state from their cues. A cue that is NaN fails every comparison, so it accuses nobody."""
+"""Decides a learner's state from their cues.
+
+A cue that is NaN fails every comparison, so it accuses nobody.
+"""
 
 from classtide.analysis.usual import Usual
 from classtide.core.cues import Cues
 from classtide.core.states import CODES, State
 
-AWAY_YAW_DEG = 36.0
+AWAY_YAW_DEG = 37.0
 PROFILE_YAW_DEG = 58.0
 UP_PITCH_DEG = 35.0
 DOWN_PITCH_DEG = -20.0
-READING_PITCH_DEG = -12.0  # from here down, lowered lids may be on the desk
+READING_PITCH_DEG = -15.0  # from here down, lowered lids may be on the desk
 
 SHUT_SHARE = 0.55  # of the usual eye openness
 TIGHTLY_SHUT = 0.11

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from itertools import pairwise
 
 import numpy as np
 
@@ -51,8 +52,4 @@ class Seconds:
 
 def _runs(codes: Floats) -> list[Run]:
     edges = [0, *(np.flatnonzero(np.diff(codes)) + 1).tolist(), len(codes)]
-    return [
-        Run(start, end, STATES[codes[start]])
-        for start, end in zip(edges, edges[1:], strict=False)
-        if codes[start] >= 0
-    ]
+    return [Run(start, end, STATES[codes[start]]) for start, end in pairwise(edges) if codes[start] >= 0]

@@ -10,6 +10,7 @@ from classtide.analysis.recording import analyze
 from classtide.batch.folder import ResultFolder
 from classtide.batch.plan import ANNOTATED, Plan
 from classtide.batch.results import REPORT, TIMELINE_FILES, write_results
+from classtide.core.cores import usable_cores
 from classtide.core.errors import InputError, OutputError
 from classtide.core.reading import Reading
 from classtide.core.settings import Settings
@@ -17,7 +18,6 @@ from classtide.core.timeline import Timeline
 from classtide.report.annotated import write_annotated
 from classtide.report.pages import write_index, write_photo_report
 from classtide.report.tables import write_photos_csv
-from classtide.runtime.network import MAX_STREAMS, usable_cores
 
 INDEX, PHOTOS_CSV = "index.html", "photos.csv"
 
@@ -88,7 +88,7 @@ class Job:
                 return error
 
         photos, outcome = self.plan.photos, self.outcome
-        pool = ThreadPoolExecutor(min(usable_cores(), MAX_STREAMS) + 1)
+        pool = ThreadPoolExecutor(usable_cores() + 1)
         try:
             for done, (name, result) in enumerate(
                 zip(photos, pool.map(attempt, photos.values()), strict=True)

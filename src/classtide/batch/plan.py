@@ -1,6 +1,5 @@
 """Sorts the inputs that a user names into recordings and photos, and names each."""
 
-import os
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import chain, count
@@ -25,42 +24,39 @@ class Plan:
 
 
 def plan(inputs: Sequence[Path]) -> Plan:
-    files: dict[Path, Path] = {}  # each file once, as it was first named
-    problems = []
-    for path in inputs:
-        found = [file for file in media_in(path) if not _is_ours(file)] if path.is_dir() else [path]
-        if not path.exists() or not found:
-            problems.append(
-                f"{path}: {'holds no video or photo' if path.exists() else 'no such file or folder'}"
-            )
-            continue
-        for file in found:
-            files.setdefault(Path(os.path.abspath(file)), file)  # noqa: PTH100 (a link keeps its own name)
-
-    root = _common_folder([path for path in inputs if path.exists()])
-    videos: dict[str, Path] = {}
-    photos: dict[str, Path] = {}
+    planned = Plan({}, {}, [])
+    seen: set[Path] = set()
     taken = set(RESERVED)
-    for absolute, file in files.items():
-        name = absolute.relative_to(root or absolute.anchor)
-        if is_photo(file):
-            photos[name.as_posix()] = file
+    for path in inputs:
+        files = [file for file in media_in(path) if not _is_ours(file)] if path.is_dir() else [path]
+        if not path.exists() or not files:
+            reason = "holds no video or photo" if path.exists() else "no such file or folder"
+            planned.problems.append(f"{path}: {reason}")
             continue
-        # talk.mp4 and talk.mkv must not share a folder, even where the disk ignores case.
-        stem = name.with_suffix("").as_posix().rstrip(". ") or "video"
-        choices = chain([stem, f"{stem}-{name.suffix[1:]}"], (f"{stem}-{number}" for number in count(2)))
-        folder = next(choice for choice in choices if choice.casefold() not in taken)
-        taken.add(folder.casefold())
-        videos[folder] = file
-    return Plan(videos, photos, problems)
+        for file in files:
+            if (located := file.parent.resolve() / file.name) in seen:
+                continue
+            seen.add(located)
+            name = file.relative_to(path) if path.is_dir() else Path(file.name)
+            in_folder = (path if path.is_dir() else path.parent).resolve().name / name
+            if path.is_dir() and len(inputs) > 1:
+                name = in_folder
+            if is_photo(file):
+                names = [name.as_posix(), in_folder.as_posix(), located.as_posix()]
+                planned.photos[next(one for one in names if one not in planned.photos)] = file
+            else:
+                planned.videos[_free_folder(name, taken)] = file
+    return planned
+
+
+def _free_folder(name: Path, taken: set[str]) -> str:
+    """talk.mp4 and talk.mkv must not share a folder, even where the disk ignores case."""
+    stem = name.with_suffix("").as_posix().rstrip(". ") or "video"
+    choices = chain([stem, f"{stem}-{name.suffix[1:]}"], (f"{stem}-{number}" for number in count(2)))
+    folder = next(choice for choice in choices if choice.casefold() not in taken)
+    taken.add(folder.casefold())
+    return folder
 
 
 def _is_ours(file: Path) -> bool:
     return file.name == ANNOTATED and ResultFolder(file.parent).wrote(ANNOTATED)
-
-
-def _common_folder(inputs: Sequence[Path]) -> Path | None:
-    try:
-        return Path(os.path.commonpath([os.path.abspath(p if p.is_dir() else p.parent) for p in inputs]))  # noqa: PTH100
-    except ValueError:  # there are none, or they are on different drives
-        return None

@@ -173,5 +173,5 @@ class Timeline:
         measures = iter(self.measures.get(learner.id, ()))
         for start_s, end_s, state in learner.runs:
             for second in range(start_s, end_s):
-                values = row.tolist() if (row := next(measures, None)) is not None else ()
+                values: list[float] = row.tolist() if (row := next(measures, None)) is not None else []
                 yield Row(second, learner.id, state, *(None if math.isnan(v) else v for v in values))

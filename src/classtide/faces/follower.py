@@ -7,11 +7,11 @@ import cv2
 
 from classtide.core.cues import Cues
 from classtide.faces.crops import Pyramid, Square
-from classtide.faces.detector import detect
+from classtide.faces.detector import Detection, detect
 from classtide.faces.mesh import fit_meshes
-from classtide.faces.patch import Match, Patch
+from classtide.faces.patch import Patch
 from classtide.faces.reader import (
-    CLOSE_UP,
+    SURE_MESH,
     Fit,
     confirm_new,
     distinct,
@@ -27,12 +27,15 @@ from classtide.faces.still import in_reading_order
 # Shut eyes change the patch by 1.1 or more and a yawn by 1.3; heavy compression by up to 0.45.
 REREAD_CHANGE, REREAD_EYE_CHANGE = 0.5, 0.38
 LIVELY_CHANGE = 0.8
-REREAD_AFTER_S = 6.0
+REREAD_AFTER_S, RECHECK_AFTER_S = 8.0, 0.45
+DOUBTFUL_EYE, DOUBTFUL_YAW_DEG = 0.23, (28, 46)
 MOVED_PX, MOVED_SIZES = 0.35, 0.005
-SAME_PICTURE_LIKENESS = 0.85
+SAME_PICTURE_LIKENESS, SIMILAR_LIKENESS = 0.85, 0.72
+FAIR_MESH = 9.0
 BLANK_CONTRAST = 3.0
-# A lost face is sought in the frames with these numbers after its loss, in windows of these sizes.
-RETRIES = {0: CLOSE_UP, 1: 2.8, 2: 5.5, 3: 3.4, 5: 2.3, 8: 4.6, 14: 3.0}
+REACH = 1.3  # in face sizes
+# A lost face is sought this many frames after its loss, in a window of this many face sizes.
+RETRIES = {1: 2.8, 2: 5.5, 3: 3.4, 5: 2.3, 8: 4.6, 14: 3.0}
 
 
 @dataclass(slots=True, eq=False)
@@ -43,9 +46,35 @@ class Track:
     cues: Cues
     patch: Patch
     read_s: float
+    changed_s: float  # when it last looked different
+    likeness: float = 0.0  # to the face when it was last read
+    changed: bool = False  # since it was last read, by enough to alter a cue
     moved: bool = True  # since the last frame, by more than a still picture could
-    jumped: bool = True  # it does not continue the last frame, so it might be someone else
     drift: tuple[complex, complex] = (0j, 0j)  # of the centre and the side, since it last counted as moved
+
+    @property
+    def jumped(self) -> bool:
+        """Whether it breaks with the last frame, and so might be someone else."""
+        return self.likeness < SAME_PICTURE_LIKENESS
+
+    def is_due(self, time_s: float) -> bool:
+        """Whether to read it again. A doubtful reading is checked soon, so that one error does not linger."""
+        cues = self.cues
+        doubtful = (
+            cues.eye_openness < DOUBTFUL_EYE or DOUBTFUL_YAW_DEG[0] < abs(cues.yaw_deg) < DOUBTFUL_YAW_DEG[1]
+        )
+        wait_s = max(RECHECK_AFTER_S, self.read_s - self.changed_s) if doubtful else REREAD_AFTER_S
+        return self.changed or (self.moved and time_s - self.read_s >= min(wait_s, REREAD_AFTER_S))
+
+    def follow(self, grey: Pyramid) -> None:
+        face, change, eye_change, self.likeness = self.patch.follow(grey, self.face)
+        centre = self.drift[0] + face.centre - self.face.centre
+        side = self.drift[1] + face.side - self.face.side
+        shifted = abs(centre) + abs(side) / 2 >= max(MOVED_PX, MOVED_SIZES * face.size)
+        self.changed = self.jumped or change > REREAD_CHANGE or eye_change > REREAD_EYE_CHANGE
+        self.moved = self.jumped or shifted or max(change, eye_change) > LIVELY_CHANGE
+        self.drift = (0j, 0j) if self.moved else (centre, side)
+        self.face, self.cues = face, Cues(*pose(grey, face), *self.cues[5:])
 
 
 class Follower:
@@ -59,83 +88,85 @@ class Follower:
         self._search, self._lost = None, []
         if factor is None:
             self._tracks = []
+            return
         for track in self._tracks:
-            track.face = track.face.zoomed(factor or 1)
+            track.face = track.face.zoomed(factor)
 
     def update(self, picture: Pyramid, time_s: float) -> list[Track]:
         grey = Pyramid(cv2.cvtColor(picture.level(0), cv2.COLOR_RGB2GRAY))
-        steady, stale, changed = [], [], []
+        steady, due = [], []
         for track in self._tracks:
-            match = track.patch.follow(grey, track.face)
-            _move(track, match, picture)
-            if match.change > REREAD_CHANGE or match.eye_change > REREAD_EYE_CHANGE or track.jumped:
-                changed.append(track)
-            elif track.moved and time_s - track.read_s >= REREAD_AFTER_S:
-                stale.append(track)
-            else:
+            track.follow(grey)
+            if not track.is_due(time_s):
                 steady.append(track)
+            elif not _is_blank(grey, track.face):
+                due.append(track)
 
-        rereads: list[tuple[Fit, Track]] = []
         taken = [track.face for track in steady]
-        visible = stale + [track for track in changed if not _is_blank(grey, track.face)]
-        for track, mesh in zip(visible, fit_meshes(picture, [t.face for t in visible]), strict=True):
-            if mesh and distinct([mesh], taken):
-                rereads.append((mesh, track))
-                taken.append(mesh.face)
-            elif not mesh and track in stale:
-                track.read_s = time_s
+        refits: dict[Track, Fit] = {}
+        for track, fit in zip(due, _refit(picture, due, taken), strict=True):
+            track.read_s, track.changed_s = time_s, time_s if track.changed else track.changed_s
+            if fit and distinct([fit], taken):
+                refits[track] = fit
+                taken.append(fit.face)
+            elif not fit and not track.changed:
                 steady.append(track)
                 taken.append(track.face)
-            elif not mesh:
+            else:
                 self._lost.append((track.face, 0))
 
         found = self._find_lost(picture, grey, taken)
         found += self._find_new(picture, grey, time_s, taken + [fit.face for fit in found])
         found = in_reading_order(found)
 
-        cues = read_cues(picture, [fit for fit, _ in rereads] + found)
-        for (fit, track), reading in zip(rereads, cues, strict=False):
-            track.face, track.cues, track.patch, track.read_s = (
-                fit.face,
-                reading,
-                Patch(grey, fit.face),
-                time_s,
-            )
-        fresh = zip(found, cues[len(rereads) :], strict=True)
-        self._tracks = steady + [track for _, track in rereads]
-        self._tracks += [Track(fit.face, reading, Patch(grey, fit.face), time_s) for fit, reading in fresh]
+        cues = iter(read_cues(picture, [*refits.values(), *found]))
+        for track, fit in refits.items():
+            track.face, track.cues, track.patch = fit.face, next(cues), Patch(grey, fit.face)
+        fresh = [Track(fit.face, next(cues), Patch(grey, fit.face), time_s, time_s) for fit in found]
+        self._tracks = [*steady, *refits, *fresh]
         return self._tracks
 
     def _find_lost(self, picture: Pyramid, grey: Pyramid, taken: list[Square]) -> list[Fit]:
         """Look closely where faces were lost. A turned head is the usual cause, and is hard to detect."""
         lost = [(face, age) for face, age in self._lost if not any(overlap(face, other) for other in taken)]
-        detections = []
+        detections: list[Detection] = []
         for age in RETRIES.keys() & {age for _, age in lost}:
             faces = [face for face, its_age in lost if its_age == age and not _is_blank(grey, face)]
-            detections += filter(None, look_near(picture, faces, 1.3, taken, RETRIES[age]))
+            detections += filter(None, look_near(picture, faces, REACH, taken, RETRIES[age]))
         found = distinct(filter(None, fit_detections(picture, distinct(detections, taken))), taken)
         self._lost = [
             (face, age + 1)
             for face, age in lost
-            if age < max(RETRIES) and not any(face.distance(fit.face) < 1.3 for fit in found)
+            if age < max(RETRIES) and not any(face.distance(fit.face) < REACH for fit in found)
         ]
         return found
 
     def _find_new(self, picture: Pyramid, grey: Pyramid, time_s: float, taken: list[Square]) -> list[Fit]:
-        self._search = self._search or Search(picture.width, picture.height)
+        self._search = self._search or Search(grey, time_s)
         windows = self._search.due_windows(grey, time_s, taken)
         return confirm_new(picture, chain.from_iterable(detect(picture, windows)), taken) if windows else []
 
 
-def _move(track: Track, match: Match, picture: Pyramid) -> None:
-    centre = track.drift[0] + match.face.centre - track.face.centre
-    side = track.drift[1] + match.face.side - track.face.side
-    shifted = abs(centre) + abs(side) / 2 >= max(MOVED_PX, MOVED_SIZES * track.face.size)
-    track.jumped = match.likeness < SAME_PICTURE_LIKENESS
-    track.moved = shifted or track.jumped or max(match.change, match.eye_change) > LIVELY_CHANGE
-    track.drift = (0j, 0j) if track.moved else (centre, side)
-    track.face = match.face
-    track.cues = Cues(*pose(picture, match.face), *track.cues[5:])
+def _refit(picture: Pyramid, tracks: list[Track], taken: list[Square]) -> list[Fit | None]:
+    """Fit the mesh where each face was, and ask the detector wherever that is not convincing.
+
+    After a quick turn the mesh will draw a face on the side of the head, with some confidence.
+    """
+    fits: list[Fit | None] = []
+    doubtful = []
+    for index, (track, mesh) in enumerate(
+        zip(tracks, fit_meshes(picture, [t.face for t in tracks]), strict=True)
+    ):
+        sure = mesh and mesh.confidence >= (FAIR_MESH if track.likeness >= SIMILAR_LIKENESS else SURE_MESH)
+        fits.append(mesh if sure or not track.jumped else None)
+        if not sure:
+            doubtful.append(index)
+    others = taken + [fit.face for index, fit in enumerate(fits) if fit and index not in doubtful]
+    looks = look_near(picture, [tracks[index].face for index in doubtful], REACH, others)
+    detections = {index: look for index, look in zip(doubtful, looks, strict=True) if look}
+    for index, fit in zip(detections, fit_detections(picture, list(detections.values())), strict=True):
+        fits[index] = fit or fits[index]
+    return fits
 
 
 def _is_blank(grey: Pyramid, face: Square) -> bool:

@@ -13,7 +13,7 @@ from classtide.faces.networks import networks
 
 INPUT_PX = 192
 CROP_SCALE = 1.5  # the margin that the network was trained with
-WELL_FRAMED = 0.2  # how far, in face sizes, a face may be from where it was looked for
+WELL_FRAMED = 0.13  # how far, in face sizes, a face may be from where it was looked for
 
 # Landmark numbers. Left and right are the picture's.
 LEFT_EYE, RIGHT_EYE = (33, 133), (362, 263)
@@ -24,6 +24,7 @@ LIPS, MOUTH_CORNERS = (13, 14), (61, 291)
 
 class Mesh(NamedTuple):
     face: Square
+    confidence: float  # the network's logit: about 20 for a clear face, and under 10 for a poor fit
     points: Floats
     yaw_deg: float
     pitch_deg: float
@@ -56,12 +57,12 @@ def _fit_once(picture: Pyramid, faces: Sequence[Square]) -> list[Mesh | None]:
         [brightened(picture.crop(square, INPUT_PX)) for square in squares]
     )
     return [
-        _measure(square, xyz.reshape(-1, 3).astype(float)) if logit[0] > 0 else None
+        _measure(square, xyz.reshape(-1, 3).astype(float), float(logit[0])) if logit[0] > 0 else None
         for square, xyz, logit in zip(squares, landmarks, logits, strict=True)
     ]
 
 
-def _measure(crop: Square, xyz: Floats) -> Mesh:
+def _measure(crop: Square, xyz: Floats, confidence: float) -> Mesh:
     points = crop.locate(xyz, INPUT_PX)
     roll = cmath.rect(1, cmath.phase(points[RIGHT_EYE[1]] - points[LEFT_EYE[0]]))
     level = points / roll
@@ -80,4 +81,6 @@ def _measure(crop: Square, xyz: Floats) -> Mesh:
 
     mouth = length(*MOUTH_CORNERS)
     eye_span = length(LEFT_EYE[0], RIGHT_EYE[1])
-    return Mesh(face, points, true_yaw_deg(yaw_deg), pitch_deg, length(*LIPS) / mouth, mouth / eye_span)
+    return Mesh(
+        face, confidence, points, true_yaw_deg(yaw_deg), pitch_deg, length(*LIPS) / mouth, mouth / eye_span
+    )

@@ -1,45 +1,28 @@
-"""Gives each followed face a place: a part of the picture that shows one camera over time."""
+"""Gives each followed face its place, and keeps the places in step with the layout."""
 
 import math
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
 
-from classtide.core.cues import Box
 from classtide.faces.crops import Pyramid, Square
 from classtide.faces.follower import Track
-from classtide.faces.surroundings import Difference, Surroundings
+from classtide.faces.layout import Stir
+from classtide.faces.place import Place
+from classtide.faces.surroundings import UNCHANGED, Difference, Surroundings
 
-REACH_ACROSS, REACH_DOWN = 1.7, 1.1  # in face sizes; the next tile of a gallery is further than this
-HOME_MEMORY_S = 20.0
 JUST_NOW_S = 1.1
-# Bounds on a Difference: the first two on its local part, the last on its widespread part.
-UNCHANGED, SUSPECT, OTHER_ROOM = 13.0, 25.0, 24.0
+TRIAL_S = 3.0  # how long a new face gets to show that it is not a picture
 
 
-@dataclass(slots=True, eq=False)
-class Place:
-    number: int
-    home: Square  # where the face usually is
-    face: Square  # where it was last
-    frame_size: tuple[int, int]
-    seen_s: float
-    spans: list[tuple[float, float]] = field(default_factory=list)  # when it was part of the layout
-    surroundings: Surroundings | None = None  # as they were when the face was lost or jumped
+class _Claim(NamedTuple):
+    place: Place
+    difference: Difference
 
-    @property
-    def seat(self) -> Box:
-        """The face's usual box, in fractions of the frame."""
-        (width, height), size = self.frame_size, self.home.size
-        corner = self.home.centre - size * (0.5 + 0.5j)
-        return Box(corner.real / width, corner.imag / height, size / width, size / height)
 
-    def remoteness(self, face: Square) -> float:
-        """Below 1 if `face` is near enough to belong here."""
-        offsets = [(face.centre - near.centre) / max(near.size, face.size) for near in (self.home, self.face)]
-        return min(math.hypot(offset.real / REACH_ACROSS, offset.imag / REACH_DOWN) for offset in offsets)
-
-    def difference(self, picture: Pyramid) -> Difference:
-        return self.surroundings.difference(picture) if self.surroundings else Difference(0.0, 0.0)
+class _Takeover(NamedTuple):
+    time_s: float
+    ousted: list[Place]
+    newcomers: dict[Place, int]  # with the moves that each had made before
 
 
 class Places:
@@ -50,125 +33,132 @@ class Places:
         self.retired: list[Place] = []
         self.layout_changes_s: list[float] = []
         self._held: dict[Track, Place] = {}
+        self._takeovers: list[_Takeover] = []
         self._last_picture: Pyramid | None = None
 
     def resize(self, size: tuple[int, int], factor: float | None, time_s: float) -> None:
         """Prepare for frames that are `factor` times as large, or of another shape if it is None."""
-        self._remember(list(self._held.values()))
+        self._remember(self._held.values())
         self._last_picture = None
         if factor is None:
-            self._held = {}
-            self._change_layout([], time_s)
+            self._held, self._takeovers = {}, []
+            self._retire(list(self.active), time_s)
+            self.layout_changes_s.append(time_s)
+            return
         for place in self.active:
-            place.home, place.face = place.home.zoomed(factor or 1), place.face.zoomed(factor or 1)
-            place.frame_size = size
+            place.home, place.face, place.frame_size = (
+                place.home.zoomed(factor),
+                place.face.zoomed(factor),
+                size,
+            )
 
     def assign(self, picture: Pyramid, tracks: Sequence[Track], time_s: float) -> dict[Track, Place]:
+        shown = set(self._held.values())
         held = {track: self._held[track] for track in tracks if track in self._held and not track.jumped}
-        self._remember([place for place in self._held.values() if place not in held.values()])
-        unsure = [track for track in tracks if track not in held]
-        claims = self._claim(unsure, [place for place in self.active if place not in held.values()])
-        differences = {track: place.difference(picture) for track, place in claims.items()}
-
-        limit = self._layout_change(held, claims, differences, len(unsure) - len(claims), time_s)
-        kept = {
-            track: place
-            for track, place in claims.items()
-            if differences[track].widespread < OTHER_ROOM and differences[track].local < (limit or math.inf)
-        }
-        held |= kept
-        if limit:
-            self._change_layout(list(held.values()), time_s)
-        for track in unsure:
-            if track not in held:
-                replaced = claims.get(track) if not limit else None
-                if replaced:
-                    self._retire(replaced, time_s)
-                held[track] = self._open(picture, track.face, time_s, is_replacement=bool(replaced))
-
+        if len(held) < max(len(tracks), len(shown)):
+            self._remember(shown.difference(held.values()))
+            held |= self._rearrange(picture, [t for t in tracks if t not in held], set(held.values()), time_s)
         for track, place in held.items():
-            _settle(place, track.face, time_s)
+            place.moves += track.moved and place in shown
+            place.see(track.face, time_s)
+        self._review_takeovers(time_s)
         picture.level(1)  # a copy, which is all that is read later: the caller may reuse its buffer
         self._held, self._last_picture = held, picture
         return held
 
-    def _remember(self, places: Sequence[Place]) -> None:
+    def _remember(self, places: Iterable[Place]) -> None:
         if self._last_picture:
             for place in places:
-                place.surroundings = Surroundings(self._last_picture, place.face)
+                place.surroundings = Surroundings(self._last_picture, place.home)
 
-    def _claim(self, tracks: Sequence[Track], vacant: Sequence[Place]) -> dict[Track, Place]:
-        """Pair faces with the vacant places that they are in, the nearest first."""
-        if len(self.active) == len(vacant) == len(tracks) == 1:
-            return {tracks[0]: vacant[0]}  # alone before a webcam, one may sit down anywhere
-        pairs = [(place.remoteness(track.face), track, place) for track in tracks for place in vacant]
-        claims: dict[Track, Place] = {}
-        for _, track, place in sorted((pair for pair in pairs if pair[0] < 1), key=lambda pair: pair[0]):
-            like_size = 0.45 < track.face.size / place.face.size < 2.2
-            if like_size and track not in claims and place not in claims.values():
-                claims[track] = place
+    def _rearrange(
+        self, picture: Pyramid, tracks: Sequence[Track], steady: set[Place], time_s: float
+    ) -> dict[Track, Place]:
+        """Place the faces that are new or have jumped."""
+        claims = self._claim(picture, tracks, [place for place in self.active if place not in steady])
+        before = {*self._held.values(), *(p for p in self.active if time_s - p.seen_s <= JUST_NOW_S)}
+        gone = before - steady - {claim.place for claim in claims.values()}
+        differences = [claim.difference for claim in claims.values()]
+        tolerance = Stir(len(before), len(gone), len(tracks) - len(claims), differences).tolerance()
+
+        placed = {
+            track: place
+            for track, (place, difference) in claims.items()
+            if not difference.is_other_room and difference.local < (tolerance or math.inf)
+        }
+        if tolerance:
+            ousted = [place for place in self.active if place not in steady and place not in placed.values()]
+            self.layout_changes_s.append(time_s)
+        else:
+            ousted = [claim.place for track, claim in claims.items() if track not in placed]
+        self._retire(ousted, time_s)
+
+        # A face in a new place had its camera off until now, for as long as this layout has stood.
+        layout_s = max(self.layout_changes_s, default=0.0)
+        opened = {
+            track: self._open(picture, track.face, time_s, since_s=time_s if track in claims else layout_s)
+            for track in tracks
+            if track not in placed
+        }
+        if ousted and opened:
+            self._takeovers.append(
+                _Takeover(time_s, ousted, {place: place.moves for place in opened.values()})
+            )
+        return placed | opened
+
+    def _claim(
+        self, picture: Pyramid, tracks: Sequence[Track], vacant: Sequence[Place]
+    ) -> dict[Track, _Claim]:
+        """Pair faces with the vacant places around them: those in the same room first, then the nearest."""
+        alone = len(self.active) == len(tracks) == 1  # before one webcam, one may sit down anywhere
+        options = [
+            (track, _Claim(place, place.difference(picture)), remoteness)
+            for track in tracks
+            for place in vacant
+            if (remoteness := place.remoteness(track.face)) < 1 or alone
+        ]
+        claims: dict[Track, _Claim] = {}
+        for track, claim, _ in sorted(
+            options, key=lambda option: (option[1].difference.is_other_room, option[2])
+        ):
+            if track not in claims and all(claim.place is not other.place for other in claims.values()):
+                claims[track] = claim
         return claims
 
-    def _layout_change(
-        self,
-        held: dict[Track, Place],
-        claims: dict[Track, Place],
-        differences: dict[Track, Difference],
-        newcomers: int,
-        time_s: float,
-    ) -> float | None:
-        """If the layout has just changed, return how little a place must differ to be kept."""
-        before = [
-            place
-            for place in self.active
-            if time_s - place.seen_s <= JUST_NOW_S or place in self._held.values()
-        ]
-        gone = len(set(before) - set(held.values()) - set(claims.values()))
-        suspect = sum(difference.local > SUSPECT for difference in differences.values())
-        other_rooms = sum(difference.widespread >= OTHER_ROOM for difference in differences.values())
-        mostly = 2 * (gone + suspect) >= len(before)
+    def _retire(self, places: Sequence[Place], time_s: float) -> None:
+        for place in places:
+            place.end_span(time_s)
+            self.active.remove(place)
+            self.retired.append(place)
 
-        swapped = other_rooms >= 2 or suspect >= max(3, len(claims) / 2) or suspect == len(before) == 2
-        moved = gone >= 1 and newcomers + other_rooms >= 1 and (mostly or min(gone, newcomers + suspect) >= 2)
-        covered = gone == len(before) >= 3  # cameras do not all go off at once
-        if swapped or moved or covered:
-            return UNCHANGED if mostly else SUSPECT
-        return None
-
-    def _change_layout(self, kept: Sequence[Place], time_s: float) -> None:
-        for place in [place for place in self.active if place not in kept]:
-            self._retire(place, time_s)
-        self.layout_changes_s.append(time_s)
-
-    def _retire(self, place: Place, time_s: float) -> None:
-        place.spans[-1] = (place.spans[-1][0], time_s)
-        self.active.remove(place)
-        self.retired.append(place)
-
-    def _open(self, picture: Pyramid, face: Square, time_s: float, is_replacement: bool) -> Place:
+    def _open(self, picture: Pyramid, face: Square, time_s: float, since_s: float) -> Place:
         """Bring back the place that looked just like this one before, or make a new one."""
         size = (picture.width, picture.height)
-        alike = [
-            (place.difference(picture).local, place)
+        alike = {
+            place: place.difference(picture).local
             for place in self.retired
             if place.frame_size == size
-            and place.face.distance(face) < 0.6
-            and 0.75 < face.size / place.face.size < 1.33
-        ]
-        difference, place = min(alike, key=lambda pair: pair[0], default=(math.inf, None))
-        if place and 0 < difference < UNCHANGED:
+            and place.home.distance(face) < 0.7
+            and 0.75 < face.size / place.home.size < 1.33
+        }
+        place = min(alike, key=alike.__getitem__, default=None)
+        if place and 0 < alike[place] < UNCHANGED:
             self.retired.remove(place)
+            since_s = max(since_s, place.spans[-1][1])
         else:
             place = Place(len(self.active) + len(self.retired) + 1, face, face, size, time_s)
-        # Until now its camera was off, which counts against coverage for as long as this layout has stood.
-        earliest = [0.0, *self.layout_changes_s[-1:], *(end for _, end in place.spans[-1:])]
-        place.spans.append((time_s if is_replacement else max(earliest), math.inf))
+        place.spans.append((since_s, math.inf))
         self.active.append(place)
         return place
 
-
-def _settle(place: Place, face: Square, time_s: float) -> None:
-    pull = min(time_s - place.seen_s, 1.0) / HOME_MEMORY_S
-    centre = place.home.centre + pull * (face.centre - place.home.centre)
-    place.home = Square(centre, complex(place.home.size + pull * (face.size - place.home.size)))
-    place.face, place.seen_s = face, time_s
+    def _review_takeovers(self, time_s: float) -> None:
+        """Undo one by mere pictures: cameras went off, and profile photos show in their stead."""
+        while self._takeovers and time_s - self._takeovers[0].time_s >= TRIAL_S:
+            then_s, ousted, newcomers = self._takeovers.pop(0)
+            is_latest = then_s >= max(self.layout_changes_s, default=0.0)
+            if is_latest and all(place.moves - before < 2 for place, before in newcomers.items()):
+                self.layout_changes_s = [change_s for change_s in self.layout_changes_s if change_s != then_s]
+                for place in [place for place in ousted if place in self.retired]:
+                    place.end_span(math.inf)
+                    self.retired.remove(place)
+                    self.active.append(place)

@@ -15,6 +15,8 @@ MIN_FACE_PX = 20
 CLOSE_UP = 4.0  # the window, in face sizes, in which the detector sees a face best
 SURE_SCORE = 0.6
 PLAUSIBLE_SCORE = 0.5
+PROFILE_SCORE = 0.3
+SURE_MESH = 16.0
 PROFILE_TURN = 0.42  # of the detector's keypoints; about 40°
 DEGREES_PER_TURN = 82  # puts a turn on the scale of the mesh's apparent yaw
 
@@ -50,11 +52,37 @@ def confirm_new(picture: Pyramid, detections: Iterable[Detection], taken: Sequen
     """Return the real faces among detections made where none was expected."""
     candidates = distinct(sorted(detections, key=lambda detection: -detection.score), taken)
     candidates = [candidate for candidate in candidates if candidate.face.size >= MIN_FACE_PX]
-    doubtful = [candidate.face for candidate in candidates if candidate.score < SURE_SCORE]
-    second_looks = look_near(picture, doubtful, reach=0.5, taken=taken)
-    sure = [candidate for candidate in candidates if candidate.score >= SURE_SCORE]
-    sure += [look for look in second_looks if look and look.score >= PLAUSIBLE_SCORE]
-    return distinct(filter(None, fit_detections(picture, sure)), taken)
+    likely = [candidate for candidate in candidates if candidate.score >= SURE_SCORE]
+    clear = {
+        one.face: fit
+        for one, fit in zip(likely, fit_detections(picture, likely), strict=True)
+        if is_clear(fit)
+    }
+    faces = distinct(filter(None, clear.values()), taken)
+
+    # Ears, hands and hair pass for faces too, but seldom twice.
+    taken = [*taken, *(fit.face for fit in faces)]
+    doubtful = [one.face for one in distinct(candidates, taken) if one.face not in clear]
+    looks = [
+        look for look in look_near(picture, doubtful, 0.5, taken) if look and look.score >= PLAUSIBLE_SCORE
+    ]
+    looks.sort(key=lambda look: -look.score)
+    for look, fit in zip(looks, fit_detections(picture, looks), strict=True):
+        believed = is_clear(fit) or (look.score >= SURE_SCORE and not _on_a_head(look.face, taken))
+        if fit and believed and distinct([fit], taken):
+            faces.append(fit)
+            taken.append(fit.face)
+    return faces
+
+
+def is_clear(fit: Fit | None) -> bool:
+    return isinstance(fit, Mesh) and fit.confidence >= SURE_MESH
+
+
+def _on_a_head(face: Square, faces: Sequence[Square]) -> bool:
+    return any(
+        face.size < 0.8 * other.size and abs(face.centre - other.centre) < other.size for other in faces
+    )
 
 
 def look_near(
@@ -79,10 +107,12 @@ def fit_detections(picture: Pyramid, detections: Sequence[Detection]) -> list[Fi
 
 def _reconcile(detection: Detection, mesh: Mesh | None) -> Fit | None:
     yaw_deg = true_yaw_deg(detection.turn * DEGREES_PER_TURN)
-    # On a small profile the mesh sometimes draws a face that looks straight ahead.
-    if mesh and abs(mesh.yaw_deg - yaw_deg) < 40 and overlap(mesh.face, detection.face):
+    is_profile = abs(detection.turn) >= PROFILE_TURN and detection.score >= PROFILE_SCORE
+    # On a profile the mesh may draw a face that looks elsewhere, so the two must agree.
+    tolerance_deg = 40 if is_clear(mesh) or not is_profile else 15
+    if mesh and abs(mesh.yaw_deg - yaw_deg) < tolerance_deg and overlap(mesh.face, detection.face):
         return mesh
-    return Profile(detection.face, yaw_deg) if abs(detection.turn) >= PROFILE_TURN else None
+    return Profile(detection.face, yaw_deg) if is_profile else None
 
 
 def read_cues(picture: Pyramid, fits: Sequence[Fit]) -> list[Cues]:

@@ -3,69 +3,100 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import groupby
 
 import cv2
 import numpy as np
 
 from classtide.core.frame import Pixels
 from classtide.faces.crops import Pyramid, Square
-from classtide.faces.windows import lay_windows
+from classtide.faces.windows import Window, lay_windows
 
-HALVINGS = 3
-CELL_PX = 2**HALVINGS
-STIRRED_LEVELS, CHANGED_LEVELS = 6, 30
-SOONEST_S, LATEST_S = 1.0, 12.0
+CELLS_ACROSS = 32  # of a window; the smallest face that it is meant for is three cells wide
+DETAIL_LEVELS, STIRRED_LEVELS, CHANGED_LEVELS = 14, 5, 20
+FACE_CELLS, URGENT_CELLS = 4, 45
+SOONEST_S, LATEST_S = 1.0, 32.0
+SHARE_A_SECOND = 1 / 20  # of all windows, apart from the urgent ones
 # What moves with a person, in face sizes from the middle of the face: sideways, up and down.
-HEAD, BODY = (0.7, 0.8, 0.7), (1.7, 1.1, 1.5)
+HEAD, BODY = (0.9, 1.0, 0.8), (1.7, 1.1, 1.5)
+
+_BLOB = np.ones((2, 2), np.uint8)  # an edge that sways changes a thinner line than this
+_AROUND = np.ones((3, 3), np.uint8)
 
 
 @dataclass(slots=True)
 class _Watch:
     square: Square
-    cells: tuple[slice, slice]
-    face_cells: float  # how many cells the smallest face that this window is meant for would change
-    last_look: Pixels | None = None
+    core: tuple[slice, slice]
+    last_look: Pixels  # this window's part of its scale's memory
     searched_s: float = -math.inf
     wait_s: float = SOONEST_S
 
 
-class Search:
-    """A window is searched at once when much in it changes away from the known people.
+class _Scale:
+    """The windows of one size, and how each one's core looked when it was last searched."""
 
-    If it merely stirs, it is searched ever more rarely, in case a face there was missed.
+    def __init__(self, grey: Pyramid, windows: Sequence[Window]) -> None:
+        self.halvings = max(0, round(math.log2(windows[0].square.size / CELLS_ACROSS)))
+        self._memory = np.zeros_like(grey.level(self.halvings))
+        self.watches = []
+        for square, edges in windows:
+            left, top, right, bottom = (round(edge / 2**self.halvings) for edge in edges)
+            core = np.s_[top:bottom, left:right]
+            self.watches.append(_Watch(square, core, self._memory[core]))
+
+    def news(self, grey: Pyramid, people: Sequence[Square]) -> list[tuple[int, bool]]:
+        """Return for each window how many cells away from known people changed, and whether any stirred."""
+        cells = grey.level(self.halvings)
+        change = cv2.erode(cv2.absdiff(cells, self._memory), _BLOB)
+        change[cv2.morphologyEx(cells, cv2.MORPH_GRADIENT, _AROUND) < DETAIL_LEVELS] = 0
+        stirred = self._erase(change, people, HEAD) > STIRRED_LEVELS
+        changed = self._erase(change, people, BODY) > CHANGED_LEVELS
+        return [(int(changed[watch.core].sum()), bool(stirred[watch.core].any())) for watch in self.watches]
+
+    def _erase(self, cells: Pixels, faces: Sequence[Square], reach: tuple[float, float, float]) -> Pixels:
+        for face in faces:
+            centre, size = face.centre / 2**self.halvings, face.size / 2**self.halvings
+            left, right = (max(0, round(centre.real + side * reach[0] * size)) for side in (-1, 1))
+            top, bottom = (max(0, round(centre.imag + way * size)) for way in (-reach[1], reach[2]))
+            cells[top:bottom, left:right] = 0
+        return cells
+
+
+class Search:
+    """A window is searched at once when much in it changes, as when a camera comes on.
+
+    Smaller changes share a budget. A window that only stirs is searched ever more rarely, in case a
+    face there was missed.
     """
 
-    def __init__(self, width: int, height: int) -> None:
-        self._watches = []
-        for square, core in lay_windows(width, height):
-            left, top, right, bottom = (round(edge / CELL_PX) for edge in core)
-            cells = slice(top, max(bottom, top + 1)), slice(left, max(right, left + 1))
-            self._watches.append(_Watch(square, cells, 0.4 * (square.size / 11 / CELL_PX) ** 2))
+    def __init__(self, grey: Pyramid, time_s: float) -> None:
+        by_size = groupby(lay_windows(grey.width, grey.height), key=lambda window: window.square.size)
+        self._scales = [_Scale(grey, list(windows)) for _, windows in by_size]
+        self._windows_a_second = max(1.5, SHARE_A_SECOND * sum(len(scale.watches) for scale in self._scales))
+        self._budget, self._time_s = 0.0, time_s
 
     def due_windows(self, grey: Pyramid, time_s: float, people: Sequence[Square]) -> list[Square]:
-        cells = grey.level(HALVINGS)
-        beside_heads, beside_bodies = _outside(cells, people, HEAD), _outside(cells, people, BODY)
+        self._budget = min(self._budget + time_s - self._time_s, 2.0)  # in seconds
+        self._time_s = time_s
+        waiting = []
+        for scale in self._scales:
+            for watch, (changed, stirred) in zip(scale.watches, scale.news(grey, people), strict=True):
+                waited_s = time_s - watch.searched_s
+                if waited_s == math.inf or changed >= URGENT_CELLS * (1 if waited_s >= SOONEST_S else 3):
+                    waiting.append((math.inf, SOONEST_S, watch, scale))
+                elif changed >= FACE_CELLS and waited_s >= SOONEST_S:
+                    waiting.append((changed * min(waited_s, 4), min(watch.wait_s, 4), watch, scale))
+                elif stirred and waited_s >= watch.wait_s:
+                    waiting.append((waited_s / watch.wait_s, min(2 * watch.wait_s, LATEST_S), watch, scale))
+
         due = []
-        for watch in self._watches:
-            now, waited_s = cells[watch.cells], time_s - watch.searched_s
-            if watch.last_look is not None:
-                change = cv2.absdiff(now, watch.last_look)
-                changed = np.count_nonzero((change & beside_bodies[watch.cells]) > CHANGED_LEVELS)
-                if changed >= watch.face_cells * (1 if waited_s >= SOONEST_S else 4):
-                    watch.wait_s = 2 * SOONEST_S
-                elif waited_s >= watch.wait_s and (change & beside_heads[watch.cells]).max() > STIRRED_LEVELS:
-                    watch.wait_s = min(2 * watch.wait_s, LATEST_S)
-                else:
-                    continue
-            watch.last_look, watch.searched_s = now.copy(), time_s
+        for priority, wait_s, watch, scale in sorted(waiting, key=lambda item: -item[0]):
+            if priority < math.inf:
+                if self._budget <= 0:
+                    break
+                self._budget -= 1 / self._windows_a_second
+            watch.last_look[:] = grey.level(scale.halvings)[watch.core]
+            watch.searched_s, watch.wait_s = time_s, wait_s
             due.append(watch.square)
         return due
-
-
-def _outside(cells: Pixels, faces: Sequence[Square], reach: tuple[float, float, float]) -> Pixels:
-    mask = np.full_like(cells, 255)
-    for face in faces:
-        x, y, size = face.centre.real / CELL_PX, face.centre.imag / CELL_PX, face.size / CELL_PX
-        corners = (x - reach[0] * size, y - reach[1] * size), (x + reach[0] * size, y + reach[2] * size)
-        cv2.rectangle(mask, *((int(x), int(y)) for x, y in corners), 0, cv2.FILLED)  # type: ignore[call-overload]
-    return mask

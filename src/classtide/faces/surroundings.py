@@ -15,9 +15,11 @@ from classtide.faces.crops import Pyramid, Square
 CELLS = 12
 SPAN = 3  # in face sizes
 MIN_CELLS = 12
+UNCHANGED, SUSPECT = 13.0, 24.0  # bounds on the local difference
+OTHER_ROOM = 20.0  # one webcam's widespread difference stays under 10, and two webcams' is over 24
 
 _Y, _X = (np.indices((CELLS, CELLS)) + 0.5) / CELLS - 0.5
-_BESIDE = (abs(_X) * SPAN > 0.8) & (abs(_Y) * SPAN < 0.9)
+_BESIDE = (abs(_X) * SPAN > 0.85) & (abs(_Y) * SPAN < 0.9)
 _BELOW = (abs(_X) * SPAN < 1.1) & (abs(_Y * SPAN - 0.875) < 0.3)
 
 
@@ -26,6 +28,10 @@ class Difference(NamedTuple):
 
     local: float  # clothes against a like wall are enough to raise this, and so is a large gesture
     widespread: float  # only another room raises this
+
+    @property
+    def is_other_room(self) -> bool:
+        return self.widespread >= OTHER_ROOM
 
 
 class Surroundings:
@@ -45,8 +51,10 @@ class Surroundings:
             return Difference(0.0, 0.0)
         then, now = self._cells, _glimpse(picture, self._area.zoomed(picture.width / self._width))
         gain = math.sqrt((np.median(then[beside]) + 1) / (np.median(now[beside]) + 1))
-        cells = np.abs(then / gain - now * gain).max(axis=2)
-        local = max(1.5 * cells[beside].mean(), cells[below].mean() if below.any() else 0.0)
+        # A camera's exposure jumps when a head turns, but a neighbouring tile's does not jump with it.
+        evened = np.abs(then / gain - now * gain) if 0.6 < gain < 1.6 else math.inf
+        cells = np.minimum(np.abs(then - now), evened).max(axis=2)
+        local = max(1.5 * np.percentile(cells[beside], 60), cells[below].mean() if below.any() else 0.0)
         return Difference(float(local), float(np.median(cells[beside | below])))
 
 

@@ -9,12 +9,15 @@ from classtide.core.timeline import Caption
 from classtide.media.inputs import require_file
 
 MAX_BYTES = 20 * 2**20
+_STAMP = r"(\d{1,3}:)?[0-5]?\d:[0-5]?\d[.,]\d{1,3}"
+_TIMING = re.compile(rf"{_STAMP}\s*-->\s*{_STAMP}")
+_ATTEMPTED_TIMING = re.compile(r"\d:\d[\d:.,]{0,12}\s{0,9}-+>|->\s{0,9}\d{1,3}:\d")
 # Zoom names a recording X_Recording_gallery_1280x720.mp4 and its transcript X_Recording.transcript.vtt.
 _ZOOM_VIEW = re.compile(r"(_gallery|_gvo|_avo|_as)?_\d+x\d+$")
 
 
 def find_captions(video: Path) -> Path | None:
-    """Return the transcript beside `video` that has its name, as talk.vtt and talk.en.srt have for talk.mp4."""
+    """Return the transcript named after `video`, as talk.vtt and talk.en.srt are after talk.mp4."""
     stem = re.escape(_ZOOM_VIEW.sub("", video.stem))
     name = re.compile(rf"({re.escape(video.stem)}|{stem})(\.[a-z][\w-]*)*\.(vtt|srt)", re.IGNORECASE)
     found = [path for path in video.parent.iterdir() if name.fullmatch(path.name)]
@@ -28,20 +31,23 @@ def read_captions(path: Path) -> list[Caption]:
     if path.stat().st_size > MAX_BYTES:
         raise InputError(f"{path}: is above the limit of {MAX_BYTES // 2**20} MB for a transcript")
     try:
-        text = path.read_text("utf-8-sig").strip()
-        cues = webvtt.from_buffer(text.splitlines(), format="vtt" if text.startswith("WEBVTT") else "srt")
+        lines = [line.strip() for line in path.read_text("utf-8-sig").splitlines()]
     except UnicodeDecodeError as error:
         raise InputError(f"{path}: is not UTF-8 text; save it again with that encoding") from error
-    except (webvtt.errors.MalformedFileError, webvtt.errors.MalformedCaptionError) as error:
-        raise InputError(f"{path}: is not a WebVTT or SRT transcript") from error
+    if not any("-->" in line for line in lines) and "WEBVTT" not in lines:
+        raise InputError(f"{path}: is not a WebVTT or SRT transcript")
+    # The two formats differ in the header and the decimal mark, and files are often a mix of both.
+    cues = webvtt.from_buffer(
+        ["WEBVTT", "", *(_as_webvtt(path, *line) for line in enumerate(lines, start=1))]
+    )
 
     captions = []
     shown: list[str] = []
     for cue in sorted(cues, key=lambda cue: cue.start_time.to_tuple()):
-        lines = [" ".join(html.unescape(line).split()) for line in cue.text.splitlines() if line.strip()]
+        said = [" ".join(html.unescape(line).split()) for line in cue.text.splitlines() if line.strip()]
         # Automatic captions roll: each cue starts by repeating the last line of the one before.
-        fresh = lines[1:] if shown and lines[:1] == shown[-1:] else lines
-        shown = lines
+        fresh = said[1:] if shown and said[:1] == shown[-1:] else said
+        shown = said
         if fresh:
             start_s, end_s = (stamp.in_milliseconds() / 1000 for stamp in (cue.start_time, cue.end_time))
             captions.append(Caption(start_s, end_s, " ".join(fresh)))
@@ -50,3 +56,14 @@ def read_captions(path: Path) -> list[Caption]:
             f"{path}: holds no timed text; a cue needs a line like 00:01:05.000 --> 00:01:09.000"
         )
     return captions
+
+
+def _as_webvtt(path: Path, number: int, line: str) -> str:
+    """The parser drops a cue with bad times without a word, so those are refused here."""
+    if timing := _TIMING.match(line):
+        return "\n" + timing[0].replace(",", ".")
+    if _ATTEMPTED_TIMING.search(line):
+        raise InputError(
+            f"{path}: line {number} should read like 00:01:05.000 --> 00:01:09.000, not {line[:60]!r}"
+        )
+    return line.replace("-->", "→")

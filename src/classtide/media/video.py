@@ -14,13 +14,15 @@ from classtide.core.frame import MAX_DURATION_S, Frame
 from classtide.core.words import clock
 from classtide.media.ahead import read_ahead
 from classtide.media.inputs import require_file
+from classtide.media.packets import Packets
 from classtide.media.sampling import Sampler
 from classtide.media.upright import Upright
 
 MAX_PIXELS = 8192 * 4320
-READ_AHEAD_PIXELS = 8_000_000
+READ_AHEAD_PIXELS = 30_000_000
 # Playlists are left out: they would make FFmpeg open other files and addresses.
 CONTAINERS = "mov,matroska,avi,gif,mpegts,mpeg,flv,asf,ogg,ivf,yuv4mpegpipe"
+SOUND_CONTAINERS = "wav,mp3,aac,flac,aiff"  # opened only to say what they are
 
 
 class Video:
@@ -47,7 +49,8 @@ class Video:
             self._container.close()
             raise
         self._stream.codec_context.options = {"max_pixels": str(2 * MAX_PIXELS)}
-        self._sampler = Sampler(self._container, self._stream, rate_fps)
+        self._packets = Packets(self._container, self._stream)
+        self._sampler = Sampler(self._packets, self._stream.codec_context, rate_fps)
 
     def __enter__(self) -> "Video":
         return self
@@ -59,29 +62,31 @@ class Video:
 
     def frames(self) -> Iterator[Frame]:
         depth = READ_AHEAD_PIXELS // max(1, self._stream.width * self._stream.height)
-        self._ahead = read_ahead(self._read(), min(max(depth, 2), 16))
+        self._ahead = read_ahead(self._read(), min(max(depth, 2), 32))
         return self._ahead
 
     @property
     def end_s(self) -> float:
         """Where the video that was read ends."""
-        return self._sampler.end_s
+        return self._packets.end_s
 
     @property
     def damage(self) -> str | None:
         """Once the frames are read: a sentence on what could not be, if anything."""
-        stated_s, read_s = self.stated_duration_s or 0, self._sampler.any_stream_end_s
+        stated_s, read_s = self.stated_duration_s or 0, max(self.end_s, self._packets.other_streams_end_s)
         if stated_s - read_s > 1:
             share = f"{clock(self.end_s)} of {clock(stated_s)} ({self.end_s / stated_s:.0%})"
             return f"The recording is truncated: only the first {share} could be read."
-        if self._sampler.damaged_packets:
-            return f"The recording is damaged or truncated: what could be read, up to {clock(self.end_s)}, was used."
+        if self._packets.broke_off or self._sampler.undecodable_packets:
+            return (
+                f"The recording is damaged or truncated: what was readable up to {clock(self.end_s)} is used."
+            )
         return None
 
     def _read(self) -> Iterator[Frame]:
         upright = Upright(self._stream.sample_aspect_ratio)
         frame = None
-        for time_s, frame in self._sampler.frames():
+        for time_s, frame in self._sampler:
             self._check_limits(frame.width, frame.height, max(time_s, self.end_s))
             yield Frame(upright.pixels(frame), time_s)
         if frame is None:
@@ -106,7 +111,7 @@ class Video:
 
 def _open(path: Path) -> InputContainer:
     require_file(path)
-    options = {"format_whitelist": CONTAINERS, "protocol_whitelist": "file"}
+    options = {"format_whitelist": f"{CONTAINERS},{SOUND_CONTAINERS}", "protocol_whitelist": "file"}
     try:
         return av.open(f"file:{path}", container_options=options, metadata_errors="replace")
     except av.FFmpegError as error:

@@ -5,6 +5,7 @@ import hashlib
 from collections.abc import Mapping, Sequence
 from functools import cache
 from importlib.resources import files
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote
@@ -23,7 +24,7 @@ TOP_DIPS = 5
 
 def write_report(timeline: Timeline, video_url: str | None, path: Path) -> None:
     """`video_url` leads from the page to the recording, for playing it."""
-    counts = {state: timeline.curve.count(state).tolist() for state in STATES}
+    counts = [(state.words, timeline.curve.count(state).tolist()) for state in STATES]
     context = {
         "counts": counts,
         "top_dips": TOP_DIPS,
@@ -50,7 +51,7 @@ def _main_layout(timeline: Timeline) -> list[Learner]:
     """The learners who were in the picture together for the longest."""
     edges = [0, *timeline.layout_changes_s, timeline.duration_s]
     present = timeline.curve.count(*STATES)
-    start_s, end_s = max(zip(edges, edges[1:], strict=False), key=lambda span: present[slice(*span)].sum())
+    start_s, end_s = max(pairwise(edges), key=lambda span: present[slice(*span)].sum())
     middle_s = (start_s + end_s) // 2
     return [one for one in timeline.learners if any(run.start_s <= middle_s < run.end_s for run in one.runs)]
 

@@ -11,16 +11,16 @@ from classtide.core.words import clock, counted, length, percent
 
 def summarise(timeline: Timeline) -> list[str]:
     if not timeline.learners:
-        return [f"Nobody was seen in these {length(timeline.duration_s)}."]
+        return [f"Nobody was seen in {length(timeline.duration_s)} of video."]
     alone = timeline.class_size == 1
     if timeline.engagement is None:
         return ["Everyone who was seen was looking down, which counts neither for nor against."]
     sentences = [
-        f"{'The learner was' if alone else 'The class was'} engaged {percent(timeline.engagement)} of the time, "
+        f"The {'learner' if alone else 'class'} was engaged {percent(timeline.engagement)} of the time, "
         f"with {'their face' if alone else 'faces'} in view {percent(timeline.coverage)} of the time."
     ]
     if not timeline.dips:
-        return [*sentences, "Engagement never fell far below its usual level for long."]
+        return [*sentences, "There was no sustained dip."]
     worst, count = timeline.dips[0], len(timeline.dips)
     opening = "once," if count == 1 else f"{count} times. The worst dip was"
     return [

@@ -1,7 +1,6 @@
 """A compiled network that spreads a list of pictures over the processor's cores."""
 
 import hashlib
-import os
 import threading
 from collections.abc import Sequence
 from contextlib import suppress
@@ -11,22 +10,17 @@ from typing import Any
 
 import numpy as np
 
+from classtide.core.cores import usable_cores
 from classtide.core.files import cache_folder, replacing
 from classtide.core.frame import Floats, Pixels
-from classtide.runtime.quiet import ov
-
-MAX_STREAMS = 4  # beyond this the Python between the calls is the limit
-
-
-def usable_cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+from classtide.runtime.quiet import load_openvino
 
 
 class Network:
     """Takes RGB bytes and scales them to `input_range`. Safe to share between threads."""
 
     def __init__(self, path: Path, input_range: tuple[float, float]) -> None:
-        self._streams = min(usable_cores(), MAX_STREAMS)
+        self._streams = usable_cores()
         self._compiled = _compile(path, input_range, self._streams)
         self._widths = [int(np.prod(output.shape)) for output in self._compiled.outputs]
         self._local = threading.local()
@@ -63,7 +57,7 @@ class Network:
 
 @cache
 def _core() -> Any:
-    return ov.Core()
+    return load_openvino().Core()
 
 
 def _compile(path: Path, input_range: tuple[float, float], streams: int) -> Any:
@@ -75,7 +69,9 @@ def _compile(path: Path, input_range: tuple[float, float], streams: int) -> Any:
         "ENABLE_CPU_PINNING": False,
     }
     processor = [core.get_property("CPU", name) for name in ("FULL_DEVICE_NAME", "OPTIMIZATION_CAPABILITIES")]
-    key = hashlib.sha256(path.read_bytes() + repr((ov.__version__, processor, input_range)).encode())
+    key = hashlib.sha256(
+        path.read_bytes() + repr((load_openvino().__version__, processor, input_range)).encode()
+    )
     cached = cache_folder() / "compiled" / f"{path.stem}-{key.hexdigest()[:16]}.blob"
     with suppress(OSError, RuntimeError):
         stored = cached.read_bytes()
@@ -90,6 +86,7 @@ def _compile(path: Path, input_range: tuple[float, float], streams: int) -> Any:
 
 
 def _taking_bytes(model: Any, low: float, high: float) -> Any:
+    ov = load_openvino()
     steps = ov.preprocess.PrePostProcessor(model)
     steps.input().tensor().set_element_type(ov.Type.u8)
     scale = 255 / (high - low)

@@ -1,10 +1,13 @@
 """OpenVINO, imported so that it cannot report usage."""
 
 import sys
+import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import cache
+from typing import Any
 
-__all__ = ["ov"]
+_importing = threading.Lock()
 
 
 @contextmanager
@@ -20,6 +23,11 @@ def hidden(module: str) -> Iterator[None]:
             sys.modules[module] = loaded
 
 
-# OpenVINO binds a stub that sends nothing when this package is missing at import.
-with hidden("openvino_telemetry"):
-    import openvino as ov
+@cache
+def load_openvino() -> Any:
+    """Import it on first use, so that decoding can start meanwhile."""
+    # OpenVINO binds a stub that sends nothing when this package is missing at import.
+    with _importing, hidden("openvino_telemetry"):
+        import openvino
+
+    return openvino

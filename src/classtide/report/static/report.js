@@ -15,6 +15,7 @@ function setUpPlayer(onTime) {
     video.hidden = offer;
   };
   const start = () => {
+    if (video.readyState === video.HAVE_NOTHING) return video.load(); // and start again on "loadedmetadata"
     video.currentTime = wanted;
     video.play().catch(() => {}); // a file that cannot be played raises "error" too
   };
@@ -23,6 +24,7 @@ function setUpPlayer(onTime) {
     player.hidden = true;
     opener?.focus({ preventScroll: true });
   };
+  video.addEventListener("loadedmetadata", () => player.hidden || start());
   video.addEventListener("error", () => offerChooser(true));
   video.addEventListener("timeupdate", () => onTime(video.currentTime));
   chooser.addEventListener("change", ({ target }) => {
@@ -46,13 +48,13 @@ function setUpPlayer(onTime) {
 function setUpChart() {
   const [chart, cursor, readout] = ["chart", "cursor", "readout"].map(byId);
   const counts = JSON.parse(byId("counts").textContent);
-  const duration = counts.engaged.length;
+  const duration = counts[0][1].length;
   let second = 0;
 
   const describe = () => {
-    const parts = Object.entries(counts)
+    const parts = counts
       .filter(([, series]) => series[second])
-      .map(([state, series]) => `${series[second]} ${state.replace("_", " ")}`);
+      .map(([state, series]) => `${series[second]} ${state}`);
     return `${clock(second)} · ${parts.join(", ") || "nobody in the picture"}`;
   };
   const show = (seconds) => {
