@@ -1,0 +1,45 @@
+PYTHON ?= python3
+VENV ?= .venv
+BIN := $(VENV)/bin
+SAMPLE := build/demo/synthetic-lesson.mp4
+
+.PHONY: demo test lint benchmarks
+
+# VIDEO reaches the shell as a variable and not as text, so any name is safe.
+ifdef VIDEO
+override VIDEO := $(value VIDEO)
+export VIDEO
+demo: $(VENV)/base.installed
+	@$(BIN)/classtide analyze -- "$$VIDEO"
+else
+demo: $(SAMPLE)
+	@$(BIN)/classtide analyze $(SAMPLE) --out build/demo/report
+endif
+
+test: $(VENV)/dev.installed
+	$(BIN)/python -m pytest
+
+lint: $(VENV)/dev.installed
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+benchmarks: $(VENV)/dev.installed
+	$(BIN)/python -m benchmarks
+
+$(SAMPLE): $(VENV)/sample.installed $(wildcard examples/*.py)
+	$(BIN)/python examples/sample_lesson.py $@
+
+$(VENV)/base.installed: pyproject.toml | $(BIN)/python
+	$(BIN)/python -m pip install --quiet --editable .
+	@touch $@
+
+$(VENV)/%.installed: pyproject.toml | $(BIN)/python
+	$(BIN)/python -m pip install --quiet --editable ".[$*]"
+	@touch $@
+
+$(BIN)/python:
+	$(PYTHON) -m venv $(VENV)
+
+.DELETE_ON_ERROR:

@@ -1,0 +1,27 @@
+"""Runs one benchmark, or all. The last line printed is JSON."""
+
+import argparse
+import json
+from importlib import import_module
+
+from benchmarks.data import DATA
+
+NAMES = ("lessons", "photos", "driver", "speed", "memory")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
+    parser.add_argument("name", nargs="?", choices=NAMES)
+    name = parser.parse_args().name
+    if not DATA.is_dir():
+        parser.exit(1, f"The test data is not in {DATA}; see docs/benchmarks.md.\n")
+    results = {}
+    for one in [name] if name else NAMES:
+        benchmark = import_module(f"benchmarks.{one}")
+        print(f"\n{one}: {benchmark.__doc__.splitlines()[0]}", flush=True)
+        results[one] = benchmark.run()
+        print("  Targets", "met." if results[one]["targets_met"] else "MISSED.")
+    print(json.dumps(results[name] if name else results))
+
+
+main()

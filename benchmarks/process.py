@@ -1,0 +1,32 @@
+"""Times a whole process, as its user waits for it."""
+
+import os
+import subprocess
+import sys
+import time
+from typing import NamedTuple
+
+
+class Cost(NamedTuple):
+    wall_s: float
+    peak_mb: float
+
+
+def measure(*command: object) -> Cost:
+    started = time.perf_counter()
+    process = subprocess.Popen(
+        [str(part) for part in command], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
+    )
+    _, status, usage = os.wait4(process.pid, 0)
+    process.returncode = os.waitstatus_to_exitcode(status)
+    if process.returncode:
+        raise subprocess.CalledProcessError(process.returncode, process.args)
+    return Cost(time.perf_counter() - started, usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3))
+
+
+def classtide(*arguments: object) -> Cost:
+    return measure(sys.executable, "-m", "classtide", *arguments)
+
+
+def show(label: str, figures: dict[str, object]) -> None:
+    print(f"  {label:<34}", "  ".join(f"{name} {value}" for name, value in figures.items()), flush=True)

@@ -1,0 +1,78 @@
+import os
+import shutil
+import subprocess
+
+import pytest
+from hypothesis import settings
+
+import classtide
+from benchmarks.data import DATA
+from tests.scenes import gallery, write_video
+
+settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
+settings.load_profile("seeded")
+
+
+def need(found, what):
+    if not found:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(f"needs {what}")
+    return found
+
+
+@pytest.fixture(scope="session")
+def data():
+    need(DATA.is_dir(), "the test data in ../shared/data")
+    return DATA
+
+
+@pytest.fixture(scope="session")
+def ffmpeg():
+    return need(shutil.which("ffmpeg"), "ffmpeg on the PATH")
+
+
+@pytest.fixture(scope="session")
+def heif_enc():
+    program = need(shutil.which("heif-enc"), "libheif's heif-enc on the PATH")
+    return lambda source, target: subprocess.run(
+        [program, source, "-o", target], check=True, capture_output=True
+    )
+
+
+@pytest.fixture(scope="session")
+def strace():
+    return need(shutil.which("strace"), "strace on the PATH")
+
+
+@pytest.fixture(scope="session")
+def browser():
+    from playwright.sync_api import sync_playwright
+
+    names = ("chromium", "chromium-browser", "google-chrome")
+    path = need(next(filter(None, map(shutil.which, names)), None), "Chromium on the PATH")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=path, args=["--disable-quic"])
+
+
+@pytest.fixture(scope="session")
+def class_video(tmp_path_factory):
+    """Four learners for 30 s. The two on the left sleep from 10 s to 20 s."""
+
+    def draw(time_s):
+        return gallery([0, 1, 2, 3], time_s, asleep={0, 2} if 10 <= time_s < 20 else ())
+
+    return write_video(tmp_path_factory.mktemp("class") / "class.mp4", draw, 30)
+
+
+@pytest.fixture(scope="session")
+def class_timeline(class_video):
+    return classtide.analyze(class_video)
+
+
+@pytest.fixture(scope="session")
+def clip(tmp_path_factory):
+    """One learner, left of the middle, for 8 s at 25 frames a second. They sleep from 3 s to 6 s."""
+
+    def draw(time_s):
+        return gallery([0, None], time_s, columns=2, size=(480, 200), asleep={0} if 3 <= time_s < 6 else ())
+
+    return write_video(tmp_path_factory.mktemp("clip") / "clip.mp4", draw, 8, fps=25)

@@ -1,0 +1,135 @@
+"""The report, in a real browser."""
+
+import shutil
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from playwright.sync_api import expect
+
+import classtide
+from classtide.analysis.dips import find_dips
+from classtide.core.cues import Box
+from classtide.core.states import STATES
+from classtide.core.timeline import Curve, Learner, Run
+from tests.scenes import run
+
+HOSTILE = "<img src=x onerror=alert(1)> \"'#?%20"
+TRANSCRIPT = """WEBVTT
+
+00:08.000 --> 00:12.000
+if a &lt;/script&gt; &lt;b&gt;b&lt;/b&gt;
+
+00:25.000 --> 00:28.000
+Much later
+"""
+
+
+@pytest.fixture
+def page(browser):
+    page = browser.new_page()
+    problems = []
+    page.on("pageerror", problems.append)
+    page.on("dialog", problems.append)
+    page.on(
+        "request",
+        lambda request: request.url.startswith(("file:", "blob:", "data:")) or problems.append(request),
+    )
+    yield page
+    page.close()
+    assert problems == []
+
+
+@pytest.fixture(scope="module")
+def report(class_video, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("report")
+    video = folder / f"{HOSTILE}.mp4"
+    shutil.copy(class_video, video)
+    video.with_suffix(".vtt").write_text(TRANSCRIPT)
+    return classtide.save(classtide.analyze(video), folder / "out", video)
+
+
+def video_time(page):
+    page.wait_for_function("() => document.querySelector('video').played.length")
+    return page.evaluate("document.querySelector('video').played.start(0)")
+
+
+def test_it_tells_the_story_and_keeps_text_as_text(page, report):
+    page.goto(report.as_uri())
+    expect(page.locator("h1")).to_have_text(f"{HOSTILE}.mp4")
+    expect(page.locator(".lead")).to_contain_text("from 0:10 to 0:20, when it fell to 50% from a usual 100%")
+    expect(page.locator(".meaning")).to_contain_text("facing the screen with eyes open")
+    expect(page.locator("blockquote")).to_have_text("0:08 if a </script> <b>b</b>")
+    expect(page.get_by_role("img", name="Learner 1: engaged 20 s, drowsy 10 s")).to_be_attached()
+    assert page.locator("img, image, canvas").count() == 0
+    assert "base64" not in report.read_text()
+
+
+def test_a_dip_plays_the_video_from_its_start(page, report):
+    page.goto(report.as_uri())
+    page.get_by_role("button", name="Play from 0:10").click()
+    assert video_time(page) == pytest.approx(10, abs=0.2)
+
+
+def test_a_click_on_the_curve_plays_from_there(page, report):
+    page.goto(report.as_uri())
+    page.locator("#chart").click(
+        position={"x": page.locator("#chart").bounding_box()["width"] * 0.82, "y": 90}
+    )
+    assert video_time(page) == pytest.approx(24, abs=0.2)
+
+
+def test_the_keyboard_reads_and_plays(page, report):
+    page.goto(report.as_uri())
+    for key in ("Tab", "PageUp", "ArrowRight", "ArrowRight"):
+        page.keyboard.press(key)
+    expect(page.get_by_role("slider")).to_have_attribute("aria-valuetext", "0:12 · 2 engaged, 2 drowsy")
+    page.keyboard.press("Enter")
+    assert video_time(page) == pytest.approx(12, abs=0.2)
+    page.keyboard.press("Escape")
+    expect(page.locator("#player")).to_be_hidden()
+
+
+def test_a_report_that_was_moved_asks_for_the_video(page, report, class_video, tmp_path):
+    page.goto(shutil.copy(report, tmp_path / "moved.html").as_uri())
+    page.get_by_role("button", name="Play from 0:10").click()
+    expect(page.locator("#chooser")).to_be_visible()
+    page.locator("#chooser input").set_input_files(class_video)
+    assert video_time(page) == pytest.approx(10, abs=0.2)
+
+
+def test_the_index_leads_to_each_report_and_every_page_fits_a_phone(page, clip, tmp_path):
+    for name in (f"{HOSTILE}.mp4", "second.mp4"):
+        shutil.copy(clip, tmp_path / name)
+    page.set_viewport_size({"width": 320, "height": 600})
+    page.screenshot(path=tmp_path / f"{HOSTILE}.png")
+    run("analyze", tmp_path, "--out", tmp_path / "out")
+    for link, title in ((HOSTILE, f"{HOSTILE}.mp4"), ("The report on 1 photo", f"{HOSTILE}.png")):
+        page.goto((tmp_path / "out/index.html").as_uri())
+        assert page.evaluate("document.documentElement.scrollWidth") == 320
+        page.get_by_role("link", name=link).click()
+        expect(page.locator("h1")).to_have_text(title)
+        assert page.evaluate("document.documentElement.scrollWidth") == 320
+
+
+def three_hours(timeline):
+    rng, duration_s, learners = np.random.default_rng(0), 3 * 3600, []
+    for number in range(49):
+        edges = np.unique([0, *rng.integers(duration_s, size=1200), duration_s]).tolist()
+        codes = rng.choice(5, len(edges), p=[0.7, 0.1, 0.1, 0.03, 0.07])
+        runs = [
+            Run(start, end, STATES[code]) for start, end, code in zip(edges, edges[1:], codes, strict=False)
+        ]
+        learners.append(
+            Learner(number + 1, Box((number % 7 + 0.3) / 7, (number // 7 + 0.3) / 7, 0.04, 0.06), runs)
+        )
+    dips = find_dips(Curve.of(learners, duration_s))
+    return replace(timeline, duration_s=duration_s, learners=learners, dips=dips, measures={})
+
+
+def test_three_hours_of_49_learners_stay_light(page, class_timeline, tmp_path):
+    report = classtide.save(three_hours(class_timeline), tmp_path)
+    page.goto(report.as_uri())
+    assert page.locator(".strip").count() == 49
+    assert page.locator("*").count() < 2500
+    assert report.stat().st_size < 1_000_000
