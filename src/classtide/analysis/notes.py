@@ -22,7 +22,12 @@ def write_notes(timeline: Timeline, pictures: int) -> list[Note]:
         text = "This looks like speaker view, so the figures follow whoever was talking and not the class."
         notes.append(Note("speaker_view", f"{text} Record in gallery view if you can."))
     if timeline.learners and np.median(seen) < FEW_FACES:
-        text = "Too few faces are visible to conclude anything about a class"
+        shown = (
+            "one face at a time, as a single webcam or speaker view does"
+            if seen.max() == 1
+            else "few learners"
+        )
+        text = f"This recording shows {shown}. That is too few faces to conclude anything about a class"
         notes.append(Note("few_faces", f"{text}: the figures describe only those who were seen."))
     elif timeline.learners and timeline.coverage < LOW_COVERAGE:
         text = f"Learners were seen only {percent(timeline.coverage)} of the time"

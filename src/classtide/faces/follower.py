@@ -8,6 +8,7 @@ import cv2
 from classtide.core.cues import Cues
 from classtide.faces.crops import Pyramid, Square
 from classtide.faces.detector import Detection, detect
+from classtide.faces.eyes import Eyes
 from classtide.faces.mesh import fit_meshes
 from classtide.faces.patch import Patch
 from classtide.faces.reader import (
@@ -44,6 +45,7 @@ class Track:
 
     face: Square
     cues: Cues
+    eyes: Eyes | None
     patch: Patch
     read_s: float
     changed_s: float  # when it last looked different
@@ -119,10 +121,11 @@ class Follower:
         found += self._find_new(picture, grey, time_s, taken + [fit.face for fit in found])
         found = in_reading_order(found)
 
-        cues = iter(read_cues(picture, [*refits.values(), *found]))
+        readings = iter(read_cues(picture, [*refits.values(), *found], [track.eyes for track in refits]))
         for track, fit in refits.items():
-            track.face, track.cues, track.patch = fit.face, next(cues), Patch(grey, fit.face)
-        fresh = [Track(fit.face, next(cues), Patch(grey, fit.face), time_s, time_s) for fit in found]
+            track.face, track.patch = fit.face, Patch(grey, fit.face)
+            track.cues, track.eyes = next(readings)
+        fresh = [Track(fit.face, *next(readings), Patch(grey, fit.face), time_s, time_s) for fit in found]
         self._tracks = [*steady, *refits, *fresh]
         return self._tracks
 

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from classtide.faces.surroundings import SUSPECT, UNCHANGED, Difference
+from classtide.faces.surroundings import SUSPECT, Difference
 
 
 class Stir(NamedTuple):
@@ -11,20 +11,18 @@ class Stir(NamedTuple):
     before: int  # places that showed a face a moment ago
     gone: int  # of those, the ones that show none now
     newcomers: int  # faces in no known place
+    traded: int  # places that now show what another showed
     differences: list[Difference]  # of the places whose face jumped or came back
 
-    def tolerance(self) -> float | None:
-        """If the layout has changed, how little a place must differ to be kept."""
+    @property
+    def is_new_layout(self) -> bool:
         suspect = sum(difference.local > SUSPECT for difference in self.differences)
         other_rooms = sum(difference.is_other_room for difference in self.differences)
-        strangers = self.newcomers + other_rooms
         mostly = 2 * (self.gone + suspect) >= self.before
 
         # A few suspects are chance: in a dip, dozens of heads turn at once.
         many_suspects = suspect >= max(3, len(self.differences) / 2, self.before / 7)
-        swapped = other_rooms >= 2 or many_suspects or suspect == self.before == 2
-        moved = min(self.gone, strangers) >= (1 if mostly else 2)
+        swapped = other_rooms >= 2 or self.traded >= 2 or many_suspects or suspect == self.before == 2
+        moved = min(self.gone, self.newcomers + other_rooms) >= (1 if mostly else 2)
         covered = self.gone == self.before >= 3  # cameras do not all go off at once
-        if swapped or moved or covered:
-            return UNCHANGED if mostly else SUSPECT
-        return None
+        return swapped or moved or covered

@@ -11,6 +11,7 @@ from classtide.faces.place import Place
 from classtide.faces.surroundings import UNCHANGED, Difference, Surroundings
 
 JUST_NOW_S = 1.1
+MOST_TRADERS = 8  # more than this are a new layout anyway
 TRIAL_S = 3.0  # how long a new face gets to show that it is not a picture
 
 
@@ -79,14 +80,15 @@ class Places:
         before = {*self._held.values(), *(p for p in self.active if time_s - p.seen_s <= JUST_NOW_S)}
         gone = before - steady - {claim.place for claim in claims.values()}
         differences = [claim.difference for claim in claims.values()]
-        tolerance = Stir(len(before), len(gone), len(tracks) - len(claims), differences).tolerance()
+        stir = Stir(len(before), len(gone), len(tracks) - len(claims), _traded(picture, claims), differences)
+        is_new_layout = stir.is_new_layout
 
         placed = {
             track: place
             for track, (place, difference) in claims.items()
-            if not difference.is_other_room and difference.local < (tolerance or math.inf)
+            if not difference.is_other_room and (difference.local < UNCHANGED or not is_new_layout)
         }
-        if tolerance:
+        if is_new_layout:
             ousted = [place for place in self.active if place not in steady and place not in placed.values()]
             self.layout_changes_s.append(time_s)
         else:
@@ -162,3 +164,14 @@ class Places:
                     place.end_span(math.inf)
                     self.retired.remove(place)
                     self.active.append(place)
+
+
+def _traded(picture: Pyramid, claims: dict[Track, _Claim]) -> int:
+    """Count the tiles that changed places, which is all that tells it when their backgrounds are alike."""
+    altered = {track: claim.place for track, claim in claims.items() if claim.difference.local >= UNCHANGED}
+    if len(altered) > MOST_TRADERS:
+        return 0
+    return sum(
+        any(other.has_moved_to(picture, track.face) for other in altered.values() if other is not place)
+        for track, place in altered.items()
+    )

@@ -3,12 +3,13 @@
 import cmath
 import math
 from collections.abc import Iterable, Sequence
+from itertools import zip_longest
 from typing import NamedTuple, TypeVar
 
 from classtide.core.cues import Cues
 from classtide.faces.crops import Pyramid, Square
 from classtide.faces.detector import Detection, detect
-from classtide.faces.eyes import measure_eyes
+from classtide.faces.eyes import Eyes, measure_eyes
 from classtide.faces.mesh import Mesh, fit_meshes, true_yaw_deg
 
 MIN_FACE_PX = 20
@@ -115,21 +116,20 @@ def _reconcile(detection: Detection, mesh: Mesh | None) -> Fit | None:
     return Profile(detection.face, yaw_deg) if is_profile else None
 
 
-def read_cues(picture: Pyramid, fits: Sequence[Fit]) -> list[Cues]:
-    eyes = iter(measure_eyes(picture, [fit for fit in fits if isinstance(fit, Mesh)]))
-    return [
-        Cues(
-            *pose(picture, fit.face),
-            fit.yaw_deg,
-            fit.pitch_deg,
-            next(eyes),
-            fit.mouth_opening,
-            fit.mouth_width,
-        )
-        if isinstance(fit, Mesh)
-        else Cues(*pose(picture, fit.face), fit.yaw_deg, math.nan, math.nan, math.nan, math.nan)
-        for fit in fits
-    ]
+def read_cues(
+    picture: Pyramid, fits: Sequence[Fit], earlier: Sequence[Eyes | None] = ()
+) -> list[tuple[Cues, Eyes | None]]:
+    """`earlier` holds what is already known of the eyes of the first few."""
+    known = [(fit, eyes) for fit, eyes in zip_longest(fits, earlier) if isinstance(fit, Mesh)]
+    measured = iter(measure_eyes(picture, [mesh for mesh, _ in known], [eyes for _, eyes in known]))
+    results = []
+    for fit in fits:
+        eyes, rest = None, (math.nan,) * 4
+        if isinstance(fit, Mesh):
+            eyes = next(measured)
+            rest = (fit.pitch_deg, eyes.openness if eyes else math.nan, fit.mouth_opening, fit.mouth_width)
+        results.append((Cues(*pose(picture, fit.face), fit.yaw_deg, *rest), eyes))
+    return results
 
 
 def pose(picture: Pyramid, face: Square) -> tuple[float, float, float, float, float]:

@@ -18,7 +18,7 @@ def find_faces(picture: Pyramid) -> list[Fit]:
 
 def read_faces(pixels: Pixels) -> list[Cues]:
     picture = Pyramid(pixels)
-    return read_cues(picture, find_faces(picture))
+    return [cues for cues, _ in read_cues(picture, find_faces(picture))]
 
 
 def in_reading_order(fits: list[Fit]) -> list[Fit]:
