@@ -80,7 +80,13 @@ class Places:
         before = {*self._held.values(), *(p for p in self.active if time_s - p.seen_s <= JUST_NOW_S)}
         gone = before - steady - {claim.place for claim in claims.values()}
         differences = [claim.difference for claim in claims.values()]
-        stir = Stir(len(before), len(gone), len(tracks) - len(claims), _traded(picture, claims), differences)
+        stir = Stir(
+            len(before),
+            len(gone),
+            len(tracks) - len(claims),
+            _traded(picture, tracks, claims, gone),
+            differences,
+        )
         is_new_layout = stir.is_new_layout
 
         placed = {
@@ -166,12 +172,14 @@ class Places:
                     self.active.append(place)
 
 
-def _traded(picture: Pyramid, claims: dict[Track, _Claim]) -> int:
-    """Count the tiles that changed places, which is all that tells it when their backgrounds are alike."""
+def _traded(picture: Pyramid, tracks: Sequence[Track], claims: dict[Track, _Claim], gone: set[Place]) -> int:
+    """Count the tiles that changed places. Where backgrounds are alike, nothing else gives that away."""
     altered = {track: claim.place for track, claim in claims.items() if claim.difference.local >= UNCHANGED}
-    if len(altered) > MOST_TRADERS:
+    strangers = [track for track in tracks if track in altered or track not in claims]
+    if len(strangers) > MOST_TRADERS:
         return 0
+    left = [*gone, *altered.values()]
     return sum(
-        any(other.has_moved_to(picture, track.face) for other in altered.values() if other is not place)
-        for track, place in altered.items()
+        any(place.has_moved_to(picture, track.face) for place in left if place is not altered.get(track))
+        for track in strangers
     )
