@@ -46,11 +46,16 @@ class Pyramid:
 
     def __init__(self, pixels: Pixels) -> None:
         self._levels = [np.ascontiguousarray(pixels)]
+        self._grey: Pyramid | None = None
         self.height: int = pixels.shape[0]
         self.width: int = pixels.shape[1]
 
     def holds(self, point: complex) -> bool:
         return bool(0 <= point.real < self.width and 0 <= point.imag < self.height)
+
+    def grey(self) -> "Pyramid":
+        self._grey = self._grey or Pyramid(cv2.cvtColor(self._levels[0], cv2.COLOR_RGB2GRAY))
+        return self._grey
 
     def level(self, halvings: int) -> Pixels:
         while len(self._levels) <= halvings:

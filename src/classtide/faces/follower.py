@@ -3,8 +3,6 @@
 from dataclasses import dataclass
 from itertools import chain
 
-import cv2
-
 from classtide.core.cues import Cues
 from classtide.faces.crops import Pyramid, Square
 from classtide.faces.detector import Detection, detect
@@ -95,7 +93,7 @@ class Follower:
             track.face = track.face.zoomed(factor)
 
     def update(self, picture: Pyramid, time_s: float) -> list[Track]:
-        grey = Pyramid(cv2.cvtColor(picture.level(0), cv2.COLOR_RGB2GRAY))
+        grey = picture.grey()
         steady, due = [], []
         for track in self._tracks:
             track.follow(grey)

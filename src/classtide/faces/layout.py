@@ -22,8 +22,7 @@ class Stir(NamedTuple):
 
         # A few suspects are chance: in a dip, dozens of heads turn at once.
         many_suspects = suspect >= max(3, len(self.differences) / 2, self.before / 7)
-        traded = self.traded >= (1 if self.gone else 2)
-        swapped = other_rooms >= 2 or traded or many_suspects or suspect == self.before == 2
+        swapped = other_rooms >= 2 or self.traded >= 2 or many_suspects or suspect == self.before == 2
         moved = min(self.gone, self.newcomers + other_rooms) >= (1 if mostly else 2)
         covered = self.gone == self.before >= 3  # cameras do not all go off at once
         return swapped or moved or covered

@@ -71,6 +71,10 @@ class Patch:
         )
         return Match(face if likeness > 0.8 else start, change, eye_change, likeness)
 
+    def is_at(self, grey: Pyramid, face: Square) -> bool:
+        """Whether these very pixels are at `face`."""
+        return self.follow(grey, face).likeness > 0.96
+
 
 def _sample(grey: Pyramid, face: Square) -> Floats:
     return cv2.GaussianBlur(grey.crop(face, PATCH_PX).astype(np.float32), (3, 3), 0)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from classtide.core.cues import Box
 from classtide.faces.crops import Pyramid, Square
-from classtide.faces.surroundings import IDENTICAL, Difference, Surroundings
+from classtide.faces.surroundings import Difference, Surroundings
 
 REACH_ACROSS, REACH_DOWN = 1.7, 1.1  # in face sizes; the next tile of a gallery is further than this
 HOME_MEMORY_S = 20.0
@@ -47,14 +47,6 @@ class Place:
 
     def difference(self, picture: Pyramid) -> Difference:
         return self.surroundings.difference(picture) if self.surroundings else Difference(0.0, 0.0)
-
-    def has_moved_to(self, picture: Pyramid, face: Square) -> bool:
-        """Whether the very picture that was here is now around `face`."""
-        shift = face.centre - self.face.centre
-        return (
-            self.surroundings is not None
-            and 0 < self.surroundings.difference(picture, shift).local < IDENTICAL
-        )
 
     def end_span(self, time_s: float) -> None:
         self.spans[-1] = (self.spans[-1][0], time_s)

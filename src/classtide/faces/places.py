@@ -2,11 +2,13 @@
 
 import math
 from collections.abc import Iterable, Sequence
+from itertools import product
 from typing import NamedTuple
 
 from classtide.faces.crops import Pyramid, Square
 from classtide.faces.follower import Track
 from classtide.faces.layout import Stir
+from classtide.faces.patch import Patch
 from classtide.faces.place import Place
 from classtide.faces.surroundings import UNCHANGED, Difference, Surroundings
 
@@ -34,6 +36,7 @@ class Places:
         self.retired: list[Place] = []
         self.layout_changes_s: list[float] = []
         self._held: dict[Track, Place] = {}
+        self._patches: dict[Place, Patch] = {}  # of the faces in the last frame
         self._takeovers: list[_Takeover] = []
         self._last_picture: Pyramid | None = None
 
@@ -65,6 +68,7 @@ class Places:
         self._review_takeovers(time_s)
         picture.level(1)  # a copy, which is all that is read later: the caller may reuse its buffer
         self._held, self._last_picture = held, picture
+        self._patches = {place: track.patch for track, place in held.items()}
         return held
 
     def _remember(self, places: Iterable[Place]) -> None:
@@ -84,7 +88,7 @@ class Places:
             len(before),
             len(gone),
             len(tracks) - len(claims),
-            _traded(picture, tracks, claims, gone),
+            self._trades(picture, tracks, claims, gone),
             differences,
         )
         is_new_layout = stir.is_new_layout
@@ -133,6 +137,24 @@ class Places:
                 claims[track] = claim
         return claims
 
+    def _trades(
+        self, picture: Pyramid, tracks: Sequence[Track], claims: dict[Track, _Claim], gone: set[Place]
+    ) -> int:
+        """Count the sides of trades between tiles. Where backgrounds are alike, nothing else gives one away."""
+        altered = {
+            track: claim.place for track, claim in claims.items() if claim.difference.local >= UNCHANGED
+        }
+        strangers = [track for track in tracks if track in altered or track not in claims]
+        left = [place for place in {*gone, *altered.values()} if place in self._patches]
+        if not left or not 0 < len(strangers) <= MOST_TRADERS:
+            return 0
+        grey, sides = picture.grey(), 0
+        for track, place in product(strangers, left):
+            if place is not altered.get(track) and self._patches[place].is_at(grey, track.face):
+                # A tile that trades with a dark one shows both sides in one move.
+                sides += 2 if place in gone and altered.get(track) not in self._patches else 1
+        return sides
+
     def _retire(self, places: Sequence[Place], time_s: float) -> None:
         for place in places:
             place.end_span(time_s)
@@ -170,16 +192,3 @@ class Places:
                     place.end_span(math.inf)
                     self.retired.remove(place)
                     self.active.append(place)
-
-
-def _traded(picture: Pyramid, tracks: Sequence[Track], claims: dict[Track, _Claim], gone: set[Place]) -> int:
-    """Count the tiles that changed places. Where backgrounds are alike, nothing else gives that away."""
-    altered = {track: claim.place for track, claim in claims.items() if claim.difference.local >= UNCHANGED}
-    strangers = [track for track in tracks if track in altered or track not in claims]
-    if len(strangers) > MOST_TRADERS:
-        return 0
-    left = [*gone, *altered.values()]
-    return sum(
-        any(place.has_moved_to(picture, track.face) for place in left if place is not altered.get(track))
-        for track in strangers
-    )

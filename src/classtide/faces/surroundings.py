@@ -15,7 +15,7 @@ from classtide.faces.crops import Pyramid, Square
 CELLS = 12
 SPAN = 3  # in face sizes
 MIN_CELLS = 12
-IDENTICAL, UNCHANGED, SUSPECT = 7.0, 13.0, 24.0  # bounds on the local difference
+UNCHANGED, SUSPECT = 13.0, 24.0  # bounds on the local difference
 OTHER_ROOM = 20.0  # one webcam's widespread difference stays under 10, and two webcams' is over 24
 
 _Y, _X = (np.indices((CELLS, CELLS)) + 0.5) / CELLS - 0.5
@@ -44,13 +44,12 @@ class Surroundings:
             abs(centres.imag / picture.height - 0.5) < 0.5
         )
 
-    def difference(self, picture: Pyramid, shift: complex = 0) -> Difference:
-        """Compare with the same area of a later picture, or with one `shift` away from it."""
+    def difference(self, picture: Pyramid) -> Difference:
+        """Compare with the same area of a later picture."""
         beside, below = _BESIDE & self._in_view, _BELOW & self._in_view
         if beside.sum() < MIN_CELLS:
             return Difference(0.0, 0.0)
-        area = self._area.zoomed(picture.width / self._width)
-        then, now = self._cells, _glimpse(picture, Square(area.centre + shift, area.side))
+        then, now = self._cells, _glimpse(picture, self._area.zoomed(picture.width / self._width))
         gain = math.sqrt((np.median(then[beside]) + 1) / (np.median(now[beside]) + 1))
         # A camera's exposure jumps when a head turns, but a neighbouring tile's does not jump with it.
         evened = np.abs(then / gain - now * gain) if 0.6 < gain < 1.6 else math.inf
