@@ -140,7 +140,7 @@ class Places:
     def _trades(
         self, picture: Pyramid, tracks: Sequence[Track], claims: dict[Track, _Claim], gone: set[Place]
     ) -> int:
-        """Count the sides of trades between tiles. Where backgrounds are alike, nothing else gives one away."""
+        """Count the sides of trades between tiles, which nothing else gives away behind like walls."""
         altered = {
             track: claim.place for track, claim in claims.items() if claim.difference.local >= UNCHANGED
         }
