@@ -1,5 +1,6 @@
 """The command line: one small file a command, each importing its heavy parts late."""
 
+import gc
 import sys
 from typing import Annotated
 
@@ -40,3 +41,5 @@ def main() -> None:
     except (ClasstideError, OSError) as error:
         complain(str(error))
         sys.exit(1)
+    finally:
+        gc.freeze()  # spares a last sweep over every object as the program ends

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from classtide.cli.options import ExcludeRegions, Rate, settings_from
+from classtide.cli.options import ExcludeRegions, Rate, settings_from, spare_the_cores
 from classtide.cli.terminal import ProgressBar, announce_download, complain, say, say_summary
 from classtide.core.settings import DEFAULT_RATE_FPS
 
@@ -38,6 +38,7 @@ def analyze(
     ] = False,
 ) -> None:
     """Report when a recorded class was engaged, and when it drifted off."""
+    spare_the_cores()
     settings = settings_from(rate, exclude_region, exclude_learner)
 
     from classtide.batch.folder import ResultFolder

@@ -1,6 +1,7 @@
 """Options that several commands share."""
 
 import math
+import os
 from typing import Annotated
 
 import typer
@@ -18,6 +19,12 @@ ExcludeRegions = Annotated[
         help="Leave out faces in this rectangle of pixels, such as the teacher's tile. May be repeated.",
     ),
 ]
+
+
+def spare_the_cores() -> None:
+    """The arrays here are small, so NumPy's and OpenCV's thread pools would only spin beside the networks."""
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    os.environ.setdefault("OPENCV_FOR_THREADS_NUM", "1")
 
 
 def settings_from(rate: float, regions: list[str] | None, learners: list[int] | None = None) -> Settings:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from classtide.cli.options import ExcludeRegions, Rate, settings_from
+from classtide.cli.options import ExcludeRegions, Rate, settings_from, spare_the_cores
 from classtide.cli.terminal import announce_download, say, say_summary
 from classtide.core.settings import DEFAULT_RATE_FPS
 from classtide.core.words import clock, percent
@@ -24,6 +24,7 @@ def watch(
     exclude_region: ExcludeRegions = None,
 ) -> None:
     """Show engagement before the local webcam, until Ctrl+C. No picture is kept."""
+    spare_the_cores()
     settings = settings_from(rate, exclude_region)
 
     from classtide.analysis.analyzer import Analyzer

@@ -81,10 +81,16 @@ class Search:
         self._time_s = time_s
         waiting = []
         for scale in self._scales:
+            # Beside large faces only, small ones come with a new layout, which changes a great deal.
+            is_likely = not people or min(face.size for face in people) < scale.watches[0].square.size * 0.6
             for watch, (changed, stirred) in zip(scale.watches, scale.news(grey, people), strict=True):
                 waited_s = time_s - watch.searched_s
-                if waited_s == math.inf or changed >= URGENT_CELLS * (1 if waited_s >= SOONEST_S else 3):
+                if waited_s == math.inf or changed >= URGENT_CELLS * (
+                    1 if is_likely and waited_s >= SOONEST_S else 3
+                ):
                     waiting.append((math.inf, SOONEST_S, watch, scale))
+                elif not is_likely and waited_s < LATEST_S:
+                    continue
                 elif changed >= FACE_CELLS and waited_s >= SOONEST_S:
                     waiting.append((changed * min(waited_s, 4), min(watch.wait_s, 4), watch, scale))
                 elif stirred and waited_s >= watch.wait_s:

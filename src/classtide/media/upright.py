@@ -18,7 +18,9 @@ class Upright:
 
     def pixels(self, frame: VideoFrame) -> Pixels:
         width = max(1, round(frame.width * self._pixel_aspect))
-        pixels: Pixels = self._reformatter.reformat(frame, width, frame.height, "rgb24").to_ndarray()
+        pixels: Pixels = self._reformatter.reformat(
+            frame, width, frame.height, "rgb24", threads=1
+        ).to_ndarray()
         if matrix := frame.side_data.get("DISPLAYMATRIX"):
             # The matrix sends (x, y) to (ax + cy, bx + dy), which covers mirroring as well as turning.
             a, b, _, c, d = struct.unpack_from("5i", bytes(matrix))

@@ -31,7 +31,7 @@ class Video:
     def __init__(self, path: Path, rate_fps: float) -> None:
         self.path = path
         self._container = _open(path)
-        self._ahead: Generator[Frame, None, None] | None = None
+        self._ahead: Generator[tuple[float, av.VideoFrame], None, None] | None = None
         try:
             streams = [
                 s for s in self._container.streams.video if not s.disposition & Disposition.attached_pic
@@ -62,8 +62,14 @@ class Video:
 
     def frames(self) -> Iterator[Frame]:
         depth = READ_AHEAD_PIXELS // max(1, self._stream.width * self._stream.height)
-        self._ahead = read_ahead(self._read(), min(max(depth, 2), 32))
-        return self._ahead
+        upright = Upright(self._stream.sample_aspect_ratio)
+        self._ahead = read_ahead(iter(self._sampler), min(max(depth, 2), 32))
+        frame = None
+        for time_s, frame in self._ahead:
+            self._check_limits(frame.width, frame.height, max(time_s, self.end_s))
+            yield Frame(upright.pixels(frame), time_s)
+        if frame is None:
+            raise InputError(f"{self.path}: holds no frame that can be decoded")
 
     @property
     def end_s(self) -> float:
@@ -82,15 +88,6 @@ class Video:
                 f"The recording is damaged or truncated: what was readable up to {clock(self.end_s)} is used."
             )
         return None
-
-    def _read(self) -> Iterator[Frame]:
-        upright = Upright(self._stream.sample_aspect_ratio)
-        frame = None
-        for time_s, frame in self._sampler:
-            self._check_limits(frame.width, frame.height, max(time_s, self.end_s))
-            yield Frame(upright.pixels(frame), time_s)
-        if frame is None:
-            raise InputError(f"{self.path}: holds no frame that can be decoded")
 
     def _stated_duration_s(self) -> float | None:
         container, stream = self._container, self._stream
