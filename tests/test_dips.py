@@ -5,8 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from classtide.analysis.dips import MIN_DIP_S, find_dips
+from classtide.core.curve import Curve
 from classtide.core.states import State
-from classtide.core.timeline import Curve
 
 
 def curve(*spells):

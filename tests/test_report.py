@@ -10,8 +10,9 @@ from playwright.sync_api import expect
 import classtide
 from classtide.analysis.dips import find_dips
 from classtide.core.cues import Box
+from classtide.core.curve import Curve
+from classtide.core.learner import Learner, Run
 from classtide.core.states import STATES
-from classtide.core.timeline import Curve, Learner, Run
 from tests.scenes import run
 
 HOSTILE = "<img src=x onerror=alert(1)> \"'#?%20"
@@ -123,7 +124,7 @@ def three_hours(timeline):
         learners.append(
             Learner(number + 1, Box((number % 7 + 0.3) / 7, (number // 7 + 0.3) / 7, 0.04, 0.06), runs)
         )
-    dips = find_dips(Curve.of(learners, duration_s))
+    dips = find_dips(Curve.of(learners, duration_s, timeline.model))
     return replace(timeline, duration_s=duration_s, learners=learners, dips=dips, measures={})
 
 

@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from classtide.core.states import State
     from classtide.core.timeline import Timeline
     from classtide.core.timeline_json import load_timeline
+    from classtide.models.trained import TrainedModel
 
 # Loaded on first use, so that `classtide --help` does not wait for OpenVINO.
 _MODULES = {
@@ -27,6 +28,7 @@ _MODULES = {
     "Settings": "core.settings",
     "State": "core.states",
     "Timeline": "core.timeline",
+    "TrainedModel": "models.trained",
     "analyze": "analysis.recording",
     "analyze_photo": "analysis.photos",
     "load_timeline": "core.timeline_json",
@@ -41,6 +43,7 @@ __all__ = [
     "Settings",
     "State",
     "Timeline",
+    "TrainedModel",
     "analyze",
     "analyze_photo",
     "load_timeline",

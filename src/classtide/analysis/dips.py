@@ -5,10 +5,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from classtide.core import states
+from classtide.core.curve import Curve
 from classtide.core.frame import Floats
-from classtide.core.states import DISENGAGED, JUDGED
-from classtide.core.timeline import Caption, Curve, Dip
+from classtide.core.timeline import Caption, Dip
 
 USUAL_PERCENTILE = 67  # not the median, so that a lesson that is half lost still shows it
 MIN_DIP_S = 8
@@ -30,7 +29,7 @@ def find_dips(curve: Curve) -> list[Dip]:
     """Return the dips, the worst first."""
     if (usual := usual_engagement(curve)) is None:
         return []
-    judged = curve.count(*JUDGED)
+    judged = curve.judged
     fall = np.nan_to_num(usual - _trusted_engagement(curve))
     # A small class swings more by chance, so it must fall further.
     needed = np.clip(0.8 / np.sqrt(np.maximum(judged, 1)), LEAST_FALL, MOST_FALL)
@@ -58,7 +57,7 @@ def with_captions(dips: Sequence[Dip], captions: Sequence[Caption]) -> list[Dip]
 
 def _trusted_engagement(curve: Curve) -> Floats:
     """Engagement, but NaN while only a few of those who usually count do."""
-    judged = curve.count(*JUDGED)
+    judged = curve.judged
     typical = np.median(judged[judged > 0]) if judged.any() else 0
     return np.where(judged >= typical / 5, curve.engagement, np.nan)
 
@@ -70,14 +69,17 @@ def _stretches(low: Floats) -> list[tuple[int, int]]:
 
 
 def _describe(curve: Curve, start_s: int, end_s: int, lost_learner_s: float) -> Dip:
-    during = curve.totals(start_s, end_s)
+    during = slice(start_s, end_s)
     # The cause is what rose most, not what there is most of.
-    rises = {state: during[state] / (end_s - start_s) - np.median(curve.count(state)) for state in DISENGAGED}
+    rises = {
+        cause: (count[during].any(), count[during].mean() - np.median(count))
+        for cause, count in curve.lapses.items()
+    }
     return Dip(
         start_s,
         end_s,
-        engagement=round(states.engagement(during) or 0.0, 4),
-        coverage=round(states.coverage(during), 4),
-        cause=max(DISENGAGED, key=lambda state: (during[state] > 0, rises[state])),
+        engagement=round(curve.engagement_over(during) or 0.0, 4),
+        coverage=round(curve.coverage_over(during), 4),
+        cause=max(rises, key=rises.__getitem__),
         lost_learner_s=round(lost_learner_s, 1),
     )

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from classtide.core.states import STATES, State
+from classtide.core.states import State
 from classtide.core.timeline import MEASURES, Note, Timeline
 from classtide.core.words import counted, percent
 from classtide.faces.eyes import MIN_FACE_PX
@@ -15,7 +15,7 @@ DOMINANT_SIZE = 1.9  # times the next largest face
 def write_notes(timeline: Timeline, pictures: int) -> list[Note]:
     """`pictures` is the number of faces that never moved."""
     notes = []
-    seen = timeline.curve.count(*STATES) - timeline.curve.count(State.NOT_SEEN)
+    seen = timeline.curve.seen
     if not timeline.learners:
         notes.append(Note("no_faces", "No learner's face was found: too few faces to conclude anything."))
     elif _looks_like_speaker_view(timeline):

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from classtide.analysis.analyzer import Analyzer
 from classtide.analysis.dips import with_captions
+from classtide.analysis.models import ModelChoice
 from classtide.core.errors import InputError
 from classtide.core.settings import Settings
 from classtide.core.timeline import Caption, Note, Timeline
@@ -20,15 +21,16 @@ def analyze(
     path: str | Path,
     settings: Settings | None = None,
     *,
+    model: ModelChoice = None,
     captions: str | Path | None = None,
     on_progress: OnProgress | None = None,
 ) -> Timeline:
     """Analyse a recording. A transcript is taken from `captions`, or else from beside the recording."""
-    path, settings = Path(path), settings or Settings()
+    path = Path(path)
     if is_photo(path):
         raise InputError(f"{path}: is a photo, which has no timeline; use analyze_photo")
-    analyzer = Analyzer(settings, path.name)
-    with Video(path, settings.rate_fps) as video:
+    analyzer = Analyzer(settings, path.name, model=model)
+    with Video(path, analyzer.rate_fps) as video:
         said, notes = (read_captions(Path(captions)), []) if captions else _captions_beside(path)
         for frame in video.frames():
             analyzer.push(frame)

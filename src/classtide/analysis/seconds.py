@@ -9,8 +9,9 @@ import numpy as np
 from classtide.analysis.judge import FROZEN_S
 from classtide.core.cues import Cues
 from classtide.core.frame import Floats
+from classtide.core.learner import Run
 from classtide.core.states import CODES, STATES, State
-from classtide.core.timeline import MEASURES, Run
+from classtide.core.timeline import MEASURES
 
 _NOT_SEEN = CODES[State.NOT_SEEN]
 _COLUMNS = [Cues._fields.index(name) for name in MEASURES]

@@ -1,23 +1,25 @@
 """Analyses every input of a plan and writes the results. One bad file never stops the rest."""
 
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
-from typing import Protocol
+from typing import TYPE_CHECKING, Protocol
 
 from classtide.analysis.recording import analyze
 from classtide.batch.folder import ResultFolder
 from classtide.batch.plan import ANNOTATED, Plan
 from classtide.batch.results import REPORT, TIMELINE_FILES, write_results
-from classtide.core.cores import usable_cores
 from classtide.core.errors import InputError, OutputError
+from classtide.core.parallel import attempt_each
 from classtide.core.reading import Reading
 from classtide.core.settings import Settings
 from classtide.core.timeline import Timeline
 from classtide.report.annotated import write_annotated
 from classtide.report.pages import write_index, write_photo_report
 from classtide.report.tables import write_photos_csv
+
+if TYPE_CHECKING:
+    from classtide.models.trained import TrainedModel
 
 INDEX, PHOTOS_CSV = "index.html", "photos.csv"
 
@@ -44,6 +46,7 @@ class Job:
     listener: Listener
     captions: Path | None = None
     annotate: bool = False
+    model: "TrainedModel | None" = None
     outcome: Outcome = field(default_factory=Outcome, init=False)
 
     def run(self) -> Outcome:
@@ -70,7 +73,9 @@ class Job:
         folder = self.folder if self.plan.is_one_video else ResultFolder(self.folder.path / name, [video])
         folder.check([*TIMELINE_FILES, *[ANNOTATED] * self.annotate])
         on_progress = partial(self.listener.progress, video.name)
-        timeline = analyze(video, self.settings, captions=self.captions, on_progress=on_progress)
+        timeline = analyze(
+            video, self.settings, model=self.model, captions=self.captions, on_progress=on_progress
+        )
         self.outcome.page = write_results(timeline, folder, video)
         self.outcome.lessons[name] = replace(timeline, measures={})  # so that a term's worth fits in memory
         if self.annotate:
@@ -81,28 +86,20 @@ class Job:
     def _do_photos(self) -> None:
         from classtide.analysis.photos import analyze_photo  # Pillow is slow to import, and videos do without
 
-        def attempt(path: Path) -> Reading | InputError:
-            try:
-                return analyze_photo(path, self.settings)
-            except InputError as error:
-                return error
-
-        photos, outcome = self.plan.photos, self.outcome
-        pool = ThreadPoolExecutor(usable_cores() + 1)
-        try:
-            for done, (name, result) in enumerate(
-                zip(photos, pool.map(attempt, photos.values()), strict=True)
-            ):
-                if isinstance(result, InputError):
-                    self._fail(str(result), photos[name], name)
-                else:
-                    outcome.photos[name] = result
-                self.listener.progress("photos", done + 1, len(photos))
-        finally:
-            pool.shutdown(cancel_futures=True)
+        photos, outcome, model = self.plan.photos, self.outcome, self.model
+        results = attempt_each(partial(analyze_photo, settings=self.settings, model=model), photos.values())
+        for done, (name, result) in enumerate(zip(photos, results, strict=True), start=1):
+            if isinstance(result, InputError):
+                self._fail(str(result), photos[name], name)
+            else:
+                outcome.photos[name] = result
+            self.listener.progress("photos", done, len(photos))
         if outcome.photos:
-            report = partial(write_photo_report, outcome.photos, outcome.failures)
-            self.folder.write({REPORT: report, PHOTOS_CSV: partial(write_photos_csv, outcome.photos)})
+            report = partial(
+                write_photo_report, outcome.photos, model.caveats if model else [], outcome.failures
+            )
+            table = partial(write_photos_csv, outcome.photos, model.card.labels if model else [])
+            self.folder.write({REPORT: report, PHOTOS_CSV: table})
             outcome.page = self.folder.path / REPORT
 
     def _fail(self, message: str, path: Path | None = None, name: str = "") -> None:

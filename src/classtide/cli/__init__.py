@@ -6,14 +6,22 @@ from typing import Annotated
 
 import typer
 
-from classtide.cli import analyze, prepare, watch
+from classtide.cli import analyze, audit, evaluate, prepare, recipes, train, watch
 from classtide.cli.terminal import complain
 from classtide.core.errors import ClasstideError
 
 app = typer.Typer(
     no_args_is_help=True, add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False
 )
-for command in (analyze.analyze, watch.watch, prepare.prepare):
+for command in (
+    analyze.analyze,
+    watch.watch,
+    audit.audit,
+    recipes.recipes,
+    train.train,
+    evaluate.evaluate,
+    prepare.prepare,
+):
     app.command()(command)
 
 

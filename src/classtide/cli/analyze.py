@@ -5,9 +5,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from classtide.cli.options import ExcludeRegions, Rate, settings_from, spare_the_cores
+from classtide.cli.options import ExcludeRegions, ModelFolder, Rate, settings_from, spare_the_cores
 from classtide.cli.terminal import ProgressBar, announce_download, complain, say, say_summary
-from classtide.core.settings import DEFAULT_RATE_FPS
 
 if TYPE_CHECKING:
     from classtide.core.timeline import Timeline
@@ -22,7 +21,8 @@ def analyze(
         Path | None,
         typer.Option(metavar="DIR", help="Where results go. By default, a folder named after the input."),
     ] = None,
-    rate: Rate = DEFAULT_RATE_FPS,
+    model: ModelFolder = None,
+    rate: Rate = None,
     captions: Annotated[
         Path | None,
         typer.Option(metavar="FILE", help="A VTT or SRT transcript. By default, one beside the video."),
@@ -41,6 +41,7 @@ def analyze(
     spare_the_cores()
     settings = settings_from(rate, exclude_region, exclude_learner)
 
+    from classtide.analysis.models import open_model
     from classtide.batch.folder import ResultFolder
     from classtide.batch.job import Job
     from classtide.batch.plan import plan
@@ -60,7 +61,7 @@ def analyze(
     announce_download()
     listener = _Listener(names_each=not planned.is_one_video)
     try:
-        outcome = Job(planned, folder, settings, listener, captions, annotate).run()
+        outcome = Job(planned, folder, settings, listener, captions, annotate, open_model(model)).run()
     finally:
         listener.clear()
     if outcome.photos:

@@ -2,7 +2,8 @@
 
 import math
 import os
-from typing import Annotated
+from pathlib import Path
+from typing import Annotated, Literal
 
 import typer
 
@@ -10,7 +11,29 @@ from classtide.core.cues import Box
 from classtide.core.errors import InputError
 from classtide.core.settings import Settings
 
-Rate = Annotated[float, typer.Option(metavar="FPS", help="Frames analysed a second.")]
+Rate = Annotated[
+    float | None,
+    typer.Option(metavar="FPS", help="Frames analysed a second. By default 2, or what the model needs."),
+]
+ModelFolder = Annotated[
+    Path | None,
+    typer.Option("--model", metavar="MODEL", help="A trained model's folder. It then drives the curve."),
+]
+Data = Annotated[
+    Path,
+    typer.Argument(
+        metavar="DATA",
+        help="DAiSEE, class folders, or a CSV of path,label[,subject][,split].",
+        readable=False,
+    ),
+]
+Target = Annotated[
+    Literal["engagement", "boredom", "confusion", "frustration"] | None,
+    typer.Option(case_sensitive=False, help="Which of DAiSEE's states is the label. By default, engagement."),
+]
+Engaged = Annotated[
+    list[str] | None, typer.Option(metavar="LABEL", help="A label that counts as engaged. May be repeated.")
+]
 ExcludeRegions = Annotated[
     list[str] | None,
     typer.Option(
@@ -27,7 +50,9 @@ def spare_the_cores() -> None:
     os.environ.setdefault("OPENCV_FOR_THREADS_NUM", "1")
 
 
-def settings_from(rate: float, regions: list[str] | None, learners: list[int] | None = None) -> Settings:
+def settings_from(
+    rate: float | None, regions: list[str] | None, learners: list[int] | None = None
+) -> Settings:
     boxes = tuple(map(_box, regions or []))
     try:
         return Settings(rate, boxes, tuple(learners or []))

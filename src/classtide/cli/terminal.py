@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 
 
 def say(line: str = "") -> None:
-    print(printable(line))
+    print(printable(line), flush=True)
 
 
 def complain(message: str) -> None:
@@ -51,7 +51,19 @@ class ProgressBar:
         if not self._bar or task != self._task:
             self.clear()
             self._bar, self._task = _start_bar(printable(task)), task
-        self._bar.update(self._bar.task_ids[0], completed=done, total=total, at="" if total else clock(done))
+        self._bar.update(
+            self._bar.task_ids[0], completed=done, total=total, at=f"{clock(done)} read" if done else ""
+        )
+
+    def say(self, line: str) -> None:
+        self.clear()
+        say(line)
+
+    def __enter__(self) -> "ProgressBar":
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.clear()
 
     def clear(self) -> None:
         if self._bar:
@@ -66,7 +78,7 @@ def _start_bar(task: str) -> "Progress":
     bar = progress.Progress(
         progress.TextColumn("{task.description}", markup=False),
         progress.BarColumn(),
-        progress.TaskProgressColumn(text_format_no_percentage="{task.fields[at]} read"),
+        progress.TaskProgressColumn(text_format_no_percentage="{task.fields[at]}"),
         progress.TimeRemainingColumn(compact=True),
         progress.TextColumn("left"),
         console=Console(stderr=True),

@@ -7,9 +7,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from classtide.cli.options import ExcludeRegions, Rate, settings_from, spare_the_cores
-from classtide.cli.terminal import announce_download, say, say_summary
-from classtide.core.settings import DEFAULT_RATE_FPS
+from classtide.cli.options import ExcludeRegions, ModelFolder, Rate, settings_from, spare_the_cores
+from classtide.cli.terminal import announce_download, printable, say, say_summary
 from classtide.core.words import clock, percent
 
 if TYPE_CHECKING:
@@ -20,7 +19,8 @@ def watch(
     camera: Annotated[str, typer.Option(metavar="N", help="The camera's number or device path.")] = "0",
     out: Annotated[Path | None, typer.Option(metavar="DIR", help="Write a report here at the end.")] = None,
     seconds: Annotated[float | None, typer.Option(metavar="S", min=0, help="Stop after this long.")] = None,
-    rate: Rate = DEFAULT_RATE_FPS,
+    model: ModelFolder = None,
+    rate: Rate = None,
     exclude_region: ExcludeRegions = None,
 ) -> None:
     """Show engagement before the local webcam, until Ctrl+C. No picture is kept."""
@@ -38,8 +38,10 @@ def watch(
         ResultFolder(out).check(TIMELINE_FILES)
     announce_download()
     networks()  # before the camera's clock starts
-    analyzer, shown = Analyzer(settings, "Webcam"), ""
-    frames = webcam_frames(int(camera) if camera.isdecimal() and len(camera) < 5 else Path(camera), rate)
+    analyzer, shown = Analyzer(settings, "Webcam", model=model), ""
+    frames = webcam_frames(
+        int(camera) if camera.isdecimal() and len(camera) < 5 else Path(camera), analyzer.rate_fps
+    )
     with suppress(KeyboardInterrupt), closing(frames):
         for frame in frames:
             if frame.time_s >= min(seconds or MAX_DURATION_S, MAX_DURATION_S):
@@ -59,7 +61,12 @@ def watch(
 
 
 def _describe(reading: "Reading") -> str:
-    if len(reading.learners) <= 1:
-        return reading.learners[0].state.words if reading.learners else "nobody in view"
+    if not reading.learners:
+        return "nobody in view"
+    if len(reading.learners) == 1:
+        [learner] = reading.learners
+        return learner.state.words + (
+            f"; model: {printable(learner.prediction.label)}" if learner.prediction else ""
+        )
     states = ", ".join(f"{count} {state.words}" for state, count in sorted(reading.counts.items()))
     return f"engagement {percent(reading.engagement)}, coverage {percent(reading.coverage)}: {states}"

@@ -15,3 +15,7 @@ class OutputError(ClasstideError):
 
 class SetupError(ClasstideError):
     """The face networks are missing or damaged."""
+
+
+class ModelError(ClasstideError):
+    """A model folder, a recipe or an encoder could not be used."""

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from classtide.core import states
 from classtide.core.cues import Cues
+from classtide.core.prediction import Prediction
 from classtide.core.states import State
 
 
@@ -13,6 +14,7 @@ class LearnerReading:
     learner: int
     state: State
     cues: Cues | None  # None when not seen
+    prediction: Prediction | None = None  # a trained model's, when seen
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,6 +29,10 @@ class Reading:
 
     @property
     def engagement(self) -> float | None:
+        """By a trained model's labels if they say what is engaged, or else by the states."""
+        votes = [one.prediction.engaged for one in self.learners if one.prediction]
+        if votes and None not in votes:
+            return votes.count(True) / len(votes)
         return states.engagement(self.counts)
 
     @property

@@ -11,12 +11,12 @@ MIN_RATE_FPS, MAX_RATE_FPS = 0.1, 60.0
 
 @dataclass(frozen=True, slots=True)
 class Settings:
-    rate_fps: float = DEFAULT_RATE_FPS
+    rate_fps: float | None = None  # by default 2, or the rate that a trained model needs
     exclude_regions: tuple[Box, ...] = ()  # faces whose centre is in one of these are left out
     exclude_learners: tuple[int, ...] = ()
 
     def __post_init__(self) -> None:
-        if not MIN_RATE_FPS <= self.rate_fps <= MAX_RATE_FPS:
+        if self.rate_fps is not None and not MIN_RATE_FPS <= self.rate_fps <= MAX_RATE_FPS:
             raise InputError(f"the rate must be from {MIN_RATE_FPS:g} to {MAX_RATE_FPS:g} frames a second")
 
     def excludes(self, face: Box) -> bool:

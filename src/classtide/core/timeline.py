@@ -2,46 +2,19 @@
 
 import heapq
 import math
-from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
-import numpy as np
-
-from classtide.core import states
-from classtide.core.cues import Box
+from classtide.core.curve import Curve
 from classtide.core.frame import Floats
+from classtide.core.learner import Learner
+from classtide.core.prediction import Model, Prediction
 from classtide.core.settings import Settings
-from classtide.core.states import CODES, JUDGED, STATES, State
+from classtide.core.states import State
 
 MEASURES = ("x", "y", "w", "h", "yaw_deg", "pitch_deg", "eye_openness")
-
-
-class Run(NamedTuple):
-    """Whole seconds in one state. The end is not included."""
-
-    start_s: int
-    end_s: int
-    state: State
-
-
-@dataclass(frozen=True)
-class Learner:
-    """A place in the picture over time, not an identity."""
-
-    id: int
-    seat: Box  # the face's usual box, in fractions of the frame
-    runs: list[Run]  # they leave out the times when the place was not in the layout
-
-    @cached_property
-    def counts(self) -> Counter[State]:
-        """Seconds in each state."""
-        counts: Counter[State] = Counter()
-        for start_s, end_s, state in self.runs:
-            counts[state] += end_s - start_s
-        return counts
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,7 +30,7 @@ class Dip:
     end_s: int
     engagement: float
     coverage: float
-    cause: State
+    cause: str  # a state, or a trained model's label
     lost_learner_s: float  # engaged learner-seconds short of the usual level; dips are ranked by it
     said: list[Caption] = field(default_factory=list)
 
@@ -72,7 +45,7 @@ class Note:
     @property
     def is_serious(self) -> bool:
         """Whether the figures may not describe the class at all."""
-        return self.code in ("truncated", "no_faces", "few_faces", "speaker_view", "low_coverage")
+        return self.code in ("truncated", "no_faces", "few_faces", "speaker_view", "low_coverage", "model")
 
 
 @dataclass(frozen=True, slots=True)
@@ -80,11 +53,6 @@ class Source:
     name: str
     width: int
     height: int
-
-
-@dataclass(frozen=True, slots=True)
-class Model:
-    name: str = "default"
 
 
 class Row(NamedTuple):
@@ -100,38 +68,7 @@ class Row(NamedTuple):
     yaw_deg: float | None = None
     pitch_deg: float | None = None
     eye_openness: float | None = None
-
-
-@dataclass(frozen=True)
-class Curve:
-    """The class, second by second."""
-
-    counts: Floats  # learners, by second and state code
-
-    @classmethod
-    def of(cls, learners: list[Learner], duration_s: int) -> "Curve":
-        counts = np.zeros((duration_s, len(STATES)), np.int32)
-        for learner in learners:
-            for start_s, end_s, state in learner.runs:
-                counts[start_s:end_s, CODES[state]] += 1
-        return cls(counts)
-
-    def count(self, *of: State) -> Floats:
-        return self.counts[:, [CODES[state] for state in of]].sum(axis=1)  # type: ignore[no-any-return]
-
-    def totals(self, start_s: int = 0, end_s: int | None = None) -> dict[State, int]:
-        return dict(zip(STATES, self.counts[start_s:end_s].sum(axis=0).tolist(), strict=True))
-
-    @cached_property
-    def engagement(self) -> Floats:
-        """NaN where nobody counts for or against."""
-        with np.errstate(invalid="ignore"):
-            return self.count(State.ENGAGED) / self.count(*JUDGED)
-
-    @cached_property
-    def coverage(self) -> Floats:
-        present = self.count(*STATES)
-        return (present - self.count(State.NOT_SEEN)) / np.maximum(present, 1)  # type: ignore[no-any-return]
+    prediction: Prediction | None = None
 
 
 @dataclass(frozen=True)
@@ -145,25 +82,25 @@ class Timeline:
     notes: list[Note]
     layout_changes_s: list[int]
     learners: list[Learner]
-    # By learner id, MEASURES for each second of its runs. A timeline read from JSON has none.
+    # By learner id, MEASURES and then any probabilities, for each second of its runs. JSON does not hold them.
     measures: dict[int, Floats] = field(default_factory=dict, repr=False, compare=False)
 
     @cached_property
     def curve(self) -> Curve:
-        return Curve.of(self.learners, self.duration_s)
+        return Curve.of(self.learners, self.duration_s, self.model)
 
     @property
     def engagement(self) -> float | None:
-        return states.engagement(self.curve.totals())
+        return self.curve.engagement_over()
 
     @property
     def coverage(self) -> float:
-        return states.coverage(self.curve.totals())
+        return self.curve.coverage_over()
 
     @property
     def class_size(self) -> int:
         """The most learners in the picture at one time."""
-        return int(self.curve.count(*STATES).max(initial=0))
+        return int(self.curve.present.max(initial=0))
 
     def rows(self) -> Iterator[Row]:
         """Yield a row for each learner and second, in order of time."""
@@ -171,7 +108,15 @@ class Timeline:
 
     def _rows_of(self, learner: Learner) -> Iterator[Row]:
         measures = iter(self.measures.get(learner.id, ()))
+        label_runs, label_run = iter(learner.labels), None
         for start_s, end_s, state in learner.runs:
             for second in range(start_s, end_s):
                 values: list[float] = row.tolist() if (row := next(measures, None)) is not None else []
-                yield Row(second, learner.id, state, *(None if math.isnan(v) else v for v in values))
+                prediction = None
+                if learner.labels and state is not State.NOT_SEEN:
+                    label_run = label_run if label_run and second < label_run.end_s else next(label_runs)
+                    prediction = self.model.predicts(
+                        values[len(MEASURES) :] or label_run.probabilities, label_run.label
+                    )
+                known = (None if math.isnan(value) else value for value in values[: len(MEASURES)])
+                yield Row(second, learner.id, state, *known)._replace(prediction=prediction)  # type: ignore[arg-type]

@@ -22,13 +22,17 @@ def to_document(timeline: Timeline) -> dict[str, Any]:
         "engagement": timeline.engagement,
         "coverage": timeline.coverage,
         **document,
-        "learners": [{"id": one.id, "seat": one.seat, "runs": one.runs} for one in timeline.learners],
+        "learners": [
+            {"id": one.id, "seat": one.seat, "runs": one.runs, "labels": one.labels}
+            for one in timeline.learners
+        ],
         "curve": {
             "engagement": [
                 None if math.isnan(share) else share for share in curve.engagement.round(3).tolist()
             ],
             "coverage": curve.coverage.round(3).tolist(),
             **{state: curve.count(state).tolist() for state in STATES},
+            "labels": {label: counts.tolist() for label, counts in curve.labels.items()},
         },
     }
 

@@ -29,4 +29,8 @@ def networks() -> Networks:
 def _load() -> Networks:
     folder = weights.ready_folder()
     with ThreadPoolExecutor() as pool:
-        return Networks(*pool.map(lambda name: Network(folder / name, INPUT_RANGES[name]), INPUT_RANGES))
+        return Networks(
+            *pool.map(
+                lambda name: Network(folder / name, INPUT_RANGES[name], keep_compiled=True), INPUT_RANGES
+            )
+        )

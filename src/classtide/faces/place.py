@@ -24,11 +24,15 @@ class Place:
     surroundings: Surroundings | None = None  # as they were when the face was last lost, or jumped
 
     @property
+    def box(self) -> Box:
+        """The face's usual box."""
+        corner = self.home.centre - self.home.size * (0.5 + 0.5j)
+        return Box(corner.real, corner.imag, self.home.size, self.home.size)
+
+    @property
     def seat(self) -> Box:
-        """The face's usual box, in fractions of the frame."""
-        (width, height), size = self.frame_size, self.home.size
-        corner = self.home.centre - size * (0.5 + 0.5j)
-        return Box(corner.real / width, corner.imag / height, size / width, size / height)
+        """The same, in fractions of the frame."""
+        return Box(*(edge / length for edge, length in zip(self.box, self.frame_size * 2, strict=True)))
 
     def see(self, face: Square, time_s: float) -> None:
         step_s = min(time_s - self.seen_s, 1.0)

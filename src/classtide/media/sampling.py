@@ -17,11 +17,11 @@ REORDER_DEPTH = 17  # H.264 and HEVC store a frame at most 16 places out of orde
 
 
 class Sampler:
-    def __init__(self, packets: Packets, decoder: VideoCodecContext, rate_fps: float) -> None:
+    def __init__(self, packets: Packets, decoder: VideoCodecContext, rate_fps: float, threads: int) -> None:
         self._packets, self._decoder, self._rate_fps = packets, decoder, rate_fps
         # Decoding in threads costs a third more work, so small pictures leave a core to the analysis.
         spared = decoder.width * decoder.height < 1920 * 1080
-        decoder.thread_type, decoder.thread_count = "AUTO", max(1, usable_cores() - spared)
+        decoder.thread_type, decoder.thread_count = "AUTO", threads or max(1, usable_cores() - spared)
         self.undecodable_packets = 0
 
     def __iter__(self) -> Iterator[tuple[float, VideoFrame]]:

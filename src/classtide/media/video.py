@@ -28,8 +28,9 @@ SOUND_CONTAINERS = "wav,mp3,aac,flac,aiff"  # opened only to say what they are
 class Video:
     """A recording that is open. Use it in a `with` block."""
 
-    def __init__(self, path: Path, rate_fps: float) -> None:
+    def __init__(self, path: Path, rate_fps: float, threads: int = 0) -> None:
         self.path = path
+        self._read_ahead_pixels = 0 if threads else READ_AHEAD_PIXELS
         self._container = _open(path)
         self._ahead: Generator[tuple[float, av.VideoFrame], None, None] | None = None
         try:
@@ -50,7 +51,7 @@ class Video:
             raise
         self._stream.codec_context.options = {"max_pixels": str(2 * MAX_PIXELS)}
         self._packets = Packets(self._container, self._stream)
-        self._sampler = Sampler(self._packets, self._stream.codec_context, rate_fps)
+        self._sampler = Sampler(self._packets, self._stream.codec_context, rate_fps, threads)
 
     def __enter__(self) -> "Video":
         return self
@@ -61,7 +62,7 @@ class Video:
                 self._ahead.close()  # its thread must stop before the container goes
 
     def frames(self) -> Iterator[Frame]:
-        depth = READ_AHEAD_PIXELS // max(1, self._stream.width * self._stream.height)
+        depth = self._read_ahead_pixels // max(1, self._stream.width * self._stream.height)
         upright = Upright(self._stream.sample_aspect_ratio)
         self._ahead = read_ahead(iter(self._sampler), min(max(depth, 2), 32))
         frame = None
@@ -70,6 +71,11 @@ class Video:
             yield Frame(upright.pixels(frame), time_s)
         if frame is None:
             raise InputError(f"{self.path}: holds no frame that can be decoded")
+
+    def skim(self) -> None:
+        """Read to the end without decoding, which is enough for `end_s` and most of `damage`."""
+        for _ in self._packets:
+            pass
 
     @property
     def end_s(self) -> float:

@@ -51,7 +51,10 @@ def _draw(pixels: Pixels, rows: Iterable[Row]) -> None:
     for row in rows:
         if row.state in COLOURS:
             x, y, w, h = (round(edge or 0) for edge in (row.x, row.y, row.w, row.h))
-            label, scale = f"{row.learner} {row.state.words}", min(max(w / 160, 0.42), 1.0)
+            label, scale = (
+                f"{row.learner} {row.state.words}{f': {row.prediction.label}' if row.prediction else ''}",
+                min(max(w / 160, 0.42), 1.0),
+            )
             (width, height), below = cv2.getTextSize(label, cv2.FONT_HERSHEY_SIMPLEX, scale, 1)
             left = max(0, min(x + (w - width) // 2, pixels.shape[1] - width))
             base = min(y + h + height + 2, pixels.shape[0] - below)

@@ -1,12 +1,14 @@
 """The geometry of the charts. Across is seconds, and down is 100 at a share of 0 to 0 at a share of 1."""
 
 import math
+from collections.abc import Iterable
 
 import numpy as np
 
+from classtide.core.curve import Curve
 from classtide.core.frame import Floats
-from classtide.core.states import JUDGED, STATES, State
-from classtide.core.timeline import Curve, Learner
+from classtide.core.learner import Learner, Run
+from classtide.core.prediction import LabelRun, Model
 
 MAX_POINTS = 400
 TICK_STEPS_S = (1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 900, 1800, 3600, 7200, 14400)
@@ -14,12 +16,11 @@ MAX_TICKS = 8
 
 
 def engagement_paths(curve: Curve, max_points: int = MAX_POINTS) -> tuple[str, str]:
-    return _paths(curve.count(State.ENGAGED), curve.count(*JUDGED), max_points)
+    return _paths(curve.engaged, curve.judged, max_points)
 
 
 def coverage_paths(curve: Curve) -> tuple[str, str]:
-    present = curve.count(*STATES)
-    return _paths(present - curve.count(State.NOT_SEEN), np.maximum(present, 1), MAX_POINTS)
+    return _paths(curve.seen, np.maximum(curve.present, 1), MAX_POINTS)
 
 
 def seconds_a_point(duration_s: int, max_points: int = MAX_POINTS) -> int:
@@ -30,14 +31,32 @@ def ticks_s(duration_s: int) -> range:
     return range(0, duration_s + 1, next(step for step in TICK_STEPS_S if duration_s / step <= MAX_TICKS))
 
 
-def strip_paths(learner: Learner) -> dict[State, str]:
-    """One path of level strokes for each state, which stays light however many runs there are."""
-    strokes: dict[State, list[str]] = {}
-    pen_s = dict.fromkeys(STATES, 0)
-    for start_s, end_s, state in learner.runs:
-        strokes.setdefault(state, ["M0 0"]).append(f"m{start_s - pen_s[state]} 0h{end_s - start_s}")
-        pen_s[state] = end_s
-    return {state: "".join(parts) for state, parts in strokes.items()}
+def strip_paths(runs: Iterable[Run | LabelRun]) -> dict[str, str]:
+    """One path of level strokes for each state or label, which stays light however many runs there are."""
+    strokes: dict[str, list[str]] = {}
+    pen_s: dict[str, int] = {}
+    for run in runs:
+        start_s, end_s, kind = run[:3]
+        strokes.setdefault(kind, ["M0 0"]).append(f"m{start_s - pen_s.get(kind, 0)} 0h{end_s - start_s}")
+        pen_s[kind] = end_s
+    return {kind: "".join(parts) for kind, parts in strokes.items()}
+
+
+def label_styles(model: Model) -> dict[str, str]:
+    """Engaged labels are slim and blue, and the others tall and warm, each side from light to dark."""
+    styles = {}
+    others = [label for label in model.labels if label not in model.engaged]
+    for side, hues, height in ((model.engaged, (207, 207), 12), (others, (38, -70), 20)):
+        for number, label in enumerate(side):
+            along = number / max(len(side) - 1, 1)
+            colour = f"hsl({hues[0] + along * (hues[1] - hues[0]):.0f} 70% {72 - 40 * along:.0f}%)"
+            styles[label] = f"--state:{colour};stroke-width:{height}"
+    return {label: styles[label] for label in model.labels}
+
+
+def mean_probabilities(learner: Learner) -> list[float]:
+    lengths = [run.end_s - run.start_s for run in learner.labels]
+    return np.average([run.probabilities for run in learner.labels], axis=0, weights=lengths).tolist()
 
 
 def _paths(part: Floats, whole: Floats, max_points: int) -> tuple[str, str]:

@@ -14,9 +14,10 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from classtide.core import words
+from classtide.core.learner import Learner
 from classtide.core.reading import Reading
 from classtide.core.states import STATES, State
-from classtide.core.timeline import Learner, Timeline
+from classtide.core.timeline import Timeline
 from classtide.report import charts, summary
 
 TOP_DIPS = 5
@@ -24,7 +25,8 @@ TOP_DIPS = 5
 
 def write_report(timeline: Timeline, video_url: str | None, path: Path) -> None:
     """`video_url` leads from the page to the recording, for playing it."""
-    counts = [(state.words, timeline.curve.count(state).tolist()) for state in STATES]
+    labels = [(label, count.tolist()) for label, count in timeline.curve.labels.items()]
+    counts = [labels, [(state.words, timeline.curve.count(state).tolist()) for state in STATES]]
     context = {
         "counts": counts,
         "top_dips": TOP_DIPS,
@@ -34,8 +36,14 @@ def write_report(timeline: Timeline, video_url: str | None, path: Path) -> None:
     _write(path, "report.html", script="report.js", timeline=timeline, **context)
 
 
-def write_photo_report(photos: Mapping[str, Reading], failures: Sequence[str], path: Path) -> None:
-    _write(path, "photos.html", photos=photos, failures=failures)
+def write_photo_report(
+    photos: Mapping[str, Reading], caveats: Sequence[str], failures: Sequence[str], path: Path
+) -> None:
+    _write(path, "photos.html", photos=photos, caveats=list(caveats), failures=failures)
+
+
+def write_evaluation(metrics: Mapping[str, Any], path: Path) -> None:
+    _write(path, "evaluation.html", metrics=metrics)
 
 
 def write_index(lessons: Mapping[str, Timeline], photos: int, failures: Sequence[str], path: Path) -> None:
@@ -50,7 +58,7 @@ def as_url(relative_path: str) -> str:
 def _main_layout(timeline: Timeline) -> list[Learner]:
     """The learners who were in the picture together for the longest."""
     edges = [0, *timeline.layout_changes_s, timeline.duration_s]
-    present = timeline.curve.count(*STATES)
+    present = timeline.curve.present
     start_s, end_s = max(pairwise(edges), key=lambda span: present[slice(*span)].sum())
     middle_s = (start_s + end_s) // 2
     return [one for one in timeline.learners if any(run.start_s <= middle_s < run.end_s for run in one.runs)]

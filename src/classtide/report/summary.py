@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Mapping
 
+from classtide.core.prediction import Model
 from classtide.core.reading import Reading
 from classtide.core.states import STATES, State
 from classtide.core.timeline import Dip, Timeline
@@ -19,6 +20,8 @@ def summarise(timeline: Timeline) -> list[str]:
         f"The {'learner' if alone else 'class'} was engaged {percent(timeline.engagement)} of the time, "
         f"with {'their face' if alone else 'faces'} in view {percent(timeline.coverage)} of the time."
     ]
+    if timeline.model.engaged:
+        sentences[0] = f"By the model {timeline.model.name}, t{sentences[0][1:]}"
     if not timeline.dips:
         return [*sentences, "There was no sustained dip."]
     worst, count = timeline.dips[0], len(timeline.dips)
@@ -26,12 +29,14 @@ def summarise(timeline: Timeline) -> list[str]:
     return [
         *sentences,
         f"Engagement dipped {opening} from {clock(worst.start_s)} to {clock(worst.end_s)}, when it fell to "
-        f"{percent(worst.engagement)} from a usual {percent(timeline.usual_engagement)}, {cause(worst)}.",
+        f"{percent(worst.engagement)} from a usual {percent(timeline.usual_engagement)}, {cause(worst, timeline.model)}.",
     ]
 
 
-def cause(dip: Dip) -> str:
-    return "mainly from drowsiness" if dip.cause is State.DROWSY else f"mainly from {dip.cause.words}"
+def cause(dip: Dip, model: Model) -> str:
+    if model.engaged:
+        return f"mainly from the label “{dip.cause}”"
+    return "mainly from drowsiness" if dip.cause == State.DROWSY else f"mainly from {State(dip.cause).words}"
 
 
 def summarise_photos(photos: Mapping[str, Reading]) -> list[str]:
@@ -39,6 +44,11 @@ def summarise_photos(photos: Mapping[str, Reading]) -> list[str]:
     found = f"{counted(counts.total(), 'face')} in {counted(len(photos), 'photo')}"
     states = ", ".join(f"{counts[state]:,} {state.words}" for state in STATES if counts[state])
     sentences = [f"{found}: {states}." if states else f"{found}."]
+    faces = (face for reading in photos.values() for face in reading.learners)
+    if labels := Counter(face.prediction.label for face in faces if face.prediction):
+        sentences.append(
+            f"The model says: {', '.join(f'{n:,} {label}' for label, n in labels.most_common())}."
+        )
     if states and (empty := sum(not reading.learners for reading in photos.values())):
         sentences.append(f"No face was found in {counted(empty, 'photo')}.")
     return sentences

@@ -5,6 +5,7 @@ import math
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
+from classtide.core.prediction import Prediction
 from classtide.core.reading import Reading
 from classtide.core.states import State
 from classtide.core.timeline import MEASURES, Row, Timeline
@@ -14,19 +15,37 @@ FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r", " ")
 
 
 def write_timeline_csv(timeline: Timeline, path: Path) -> None:
-    _write(path, Row._fields, ((*row[:3], *_cells(row[3:])) for row in timeline.rows()))
+    labels = timeline.model.labels
+    rows = ((*row[:3], *_cells(row[3:-1]), *_predicted(row.prediction, labels)) for row in timeline.rows())
+    _write(path, (*Row._fields[:-1], *_headings(labels)), rows)
 
 
-def write_photos_csv(photos: Mapping[str, Reading], path: Path) -> None:
+def write_photos_csv(photos: Mapping[str, Reading], labels: Sequence[str], path: Path) -> None:
     rows = []
     for name, reading in photos.items():
         # With ./ in front it is the same path, and no longer a spreadsheet formula.
         file = f"./{name}" if name.startswith(FORMULA_STARTS) else name
         for face in reading.learners:
-            rows.append((file, face.state, *_cells(getattr(face.cues, measure) for measure in MEASURES)))
+            measures = _cells(getattr(face.cues, measure) for measure in MEASURES)
+            rows.append((file, face.state, *measures, *_predicted(face.prediction, labels)))
         if not reading.learners:
-            rows.append((file, State.NOT_SEEN, *[""] * len(MEASURES)))
-    _write(path, ("file", "state", *MEASURES), rows)
+            rows.append((file, State.NOT_SEEN, *[""] * len(MEASURES), *_predicted(None, labels)))
+    _write(path, ("file", "state", *MEASURES, *_headings(labels)), rows)
+
+
+def _headings(labels: Sequence[str]) -> list[str]:
+    return ["label", *(f"p_{label}" for label in labels)] if labels else []
+
+
+def _predicted(prediction: Prediction | None, labels: Sequence[str]) -> list[str]:
+    if not prediction:
+        return [""] * (len(labels) + bool(labels))
+    label = prediction.label
+    is_formula = label.startswith(FORMULA_STARTS) and not label[1:].isdecimal()
+    return [
+        f"'{label}" if is_formula else label,
+        *(f"{share:.3f}" for share in prediction.probabilities.values()),
+    ]
 
 
 def _cells(values: Iterable[float | None]) -> list[str]:

@@ -15,19 +15,33 @@ from classtide.core.files import cache_folder, replacing
 from classtide.core.frame import Floats, Pixels
 from classtide.runtime.quiet import load_openvino
 
+BYTES = (0.0, 255.0)
+
 
 class Network:
-    """Takes RGB bytes and scales them to `input_range`. Safe to share between threads."""
+    """Safe to share between threads.
 
-    def __init__(self, path: Path, input_range: tuple[float, float]) -> None:
+    Given an `input_range`, it takes bytes and scales them to that range. Without one it takes floats.
+    """
+
+    def __init__(
+        self, path: Path, input_range: tuple[float, float] | None, keep_compiled: bool = False
+    ) -> None:
         self._streams = usable_cores()
-        self._compiled = _compile(path, input_range, self._streams)
-        self._widths = [int(np.prod(output.shape)) for output in self._compiled.outputs]
+        config = {
+            "INFERENCE_PRECISION_HINT": "f32",  # or OpenVINO picks bf16 or fp16 on some processors
+            "NUM_STREAMS": self._streams,
+            "INFERENCE_NUM_THREADS": self._streams,
+            "ENABLE_CPU_PINNING": False,
+        }
+        self._compiled = (_compile_once if keep_compiled else _compile)(path, input_range, config)
+        self.input_shape: list[int] = list(self._compiled.input().shape)[1:]
+        self.widths = [int(np.prod(output.shape)) for output in self._compiled.outputs]
         self._local = threading.local()
 
     def run(self, pictures: Sequence[Pixels]) -> list[Floats]:
         """Return each of the network's outputs, flattened, with a row for each picture."""
-        results = [np.empty((len(pictures), width), np.float32) for width in self._widths]
+        results = [np.empty((len(pictures), width), np.float32) for width in self.widths]
         slots = self._slots()
         for step in range(len(pictures) + len(slots) if pictures else 0):
             request, source, outputs = slots[step % len(slots)]
@@ -52,7 +66,7 @@ class Network:
                 )
                 for request in requests
             ]
-        return self._local.slots  # type: ignore[no-any-return]
+        return self._local.slots
 
 
 @cache
@@ -60,14 +74,13 @@ def _core() -> Any:
     return load_openvino().Core()
 
 
-def _compile(path: Path, input_range: tuple[float, float], streams: int) -> Any:
+def _compile(path: Path, input_range: tuple[float, float] | None, config: dict[str, Any]) -> Any:
+    model = _core().read_model(path)
+    return _core().compile_model(_taking_bytes(model, *input_range) if input_range else model, "CPU", config)
+
+
+def _compile_once(path: Path, input_range: tuple[float, float] | None, config: dict[str, Any]) -> Any:
     core = _core()
-    config = {
-        "INFERENCE_PRECISION_HINT": "f32",  # or OpenVINO picks bf16 or fp16 on some processors
-        "NUM_STREAMS": streams,
-        "INFERENCE_NUM_THREADS": streams,
-        "ENABLE_CPU_PINNING": False,
-    }
     processor = [core.get_property("CPU", name) for name in ("FULL_DEVICE_NAME", "OPTIMIZATION_CAPABILITIES")]
     key = hashlib.sha256(
         path.read_bytes() + repr((load_openvino().__version__, processor, input_range)).encode()
@@ -78,7 +91,7 @@ def _compile(path: Path, input_range: tuple[float, float], streams: int) -> Any:
         if hashlib.sha256(stored[32:]).digest() == stored[:32]:
             return core.import_model(stored[32:], "CPU", config)
 
-    compiled = core.compile_model(_taking_bytes(core.read_model(path), *input_range), "CPU", config)
+    compiled = _compile(path, input_range, config)
     blob = compiled.export_model().getvalue()
     with suppress(OSError), replacing(cached) as draft:  # a read-only cache only costs time
         draft.write_bytes(hashlib.sha256(blob).digest() + blob)

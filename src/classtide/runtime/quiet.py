@@ -31,3 +31,12 @@ def load_openvino() -> Any:
         import openvino
 
     return openvino
+
+
+@cache
+def load_nncf() -> Any:
+    load_openvino()
+    with _importing, hidden("openvino_telemetry"):  # NNCF falls back to a stub in the same way
+        import nncf
+
+    return nncf

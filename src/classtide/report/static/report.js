@@ -48,14 +48,13 @@ function setUpPlayer(onTime) {
 function setUpChart() {
   const [chart, cursor, readout] = ["chart", "cursor", "readout"].map(byId);
   const counts = JSON.parse(byId("counts").textContent);
-  const duration = counts[0][1].length;
+  const duration = Number(chart.getAttribute("aria-valuemax")) + 1;
   let second = 0;
 
   const describe = () => {
-    const parts = counts
-      .filter(([, series]) => series[second])
-      .map(([state, series]) => `${series[second]} ${state}`);
-    return `${clock(second)} · ${parts.join(", ") || "nobody in the picture"}`;
+    const [labels, states] = counts.map((kinds) =>
+      kinds.filter(([, series]) => series[second]).map(([name, series]) => `${series[second]} ${name}`).join(", "));
+    return `${clock(second)} · ${labels ? `model: ${labels} · cues: ` : ""}${states || "nobody in the picture"}`;
   };
   const show = (seconds) => {
     second = Math.min(duration - 1, Math.max(0, Math.floor(seconds)));

@@ -1,0 +1,81 @@
+"""The class, second by second."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
+
+from classtide.core.frame import Floats
+from classtide.core.learner import Learner
+from classtide.core.prediction import Model
+from classtide.core.states import CODES, DISENGAGED, STATES, State
+
+
+@dataclass(frozen=True)
+class Curve:
+    counts: Floats  # learners, by second and state code
+    labels: dict[str, Floats] = field(
+        default_factory=dict
+    )  # learners by second, for each of a model's labels
+    engaged_labels: Sequence[str] = ()  # if there are any, the labels decide engagement and the states do not
+
+    @classmethod
+    def of(cls, learners: Iterable[Learner], duration_s: int, model: Model) -> "Curve":
+        counts = np.zeros((duration_s, len(STATES)), np.int32)
+        labels = {label: np.zeros(duration_s, np.int32) for label in model.labels}
+        for learner in learners:
+            for start_s, end_s, state in learner.runs:
+                counts[start_s:end_s, CODES[state]] += 1
+            for start_s, end_s, label, _ in learner.labels:
+                labels[label][start_s:end_s] += 1
+        return cls(counts, labels, model.engaged)
+
+    @property
+    def by_cues(self) -> "Curve":
+        return Curve(self.counts)
+
+    def count(self, *of: State) -> Floats:
+        return self.counts[:, [CODES[state] for state in of]].sum(axis=1)
+
+    @cached_property
+    def lapses(self) -> dict[str, Floats]:
+        """The learners who count against engagement, by cause."""
+        if self.engaged_labels:
+            return {label: count for label, count in self.labels.items() if label not in self.engaged_labels}
+        return {state: self.count(state) for state in DISENGAGED}
+
+    @cached_property
+    def engaged(self) -> Floats:
+        if self.engaged_labels:
+            return np.sum([self.labels[label] for label in self.engaged_labels], axis=0)
+        return self.count(State.ENGAGED)
+
+    @cached_property
+    def judged(self) -> Floats:
+        return sum(self.lapses.values(), self.engaged)
+
+    @cached_property
+    def present(self) -> Floats:
+        return self.count(*STATES)
+
+    @cached_property
+    def seen(self) -> Floats:
+        return self.present - self.count(State.NOT_SEEN)
+
+    @property
+    def engagement(self) -> Floats:
+        """NaN where nobody counts for or against."""
+        with np.errstate(invalid="ignore"):
+            return self.engaged / self.judged
+
+    @property
+    def coverage(self) -> Floats:
+        return self.seen / np.maximum(self.present, 1)
+
+    def engagement_over(self, seconds: slice = slice(None)) -> float | None:
+        judged = self.judged[seconds].sum()
+        return float(self.engaged[seconds].sum() / judged) if judged else None
+
+    def coverage_over(self, seconds: slice = slice(None)) -> float:
+        return float(self.seen[seconds].sum() / max(self.present[seconds].sum(), 1))

@@ -1,0 +1,36 @@
+"""One learner through a whole recording."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import NamedTuple
+
+from classtide.core.cues import Box
+from classtide.core.prediction import LabelRun
+from classtide.core.states import State
+
+
+class Run(NamedTuple):
+    """Whole seconds in one state. The end is not included."""
+
+    start_s: int
+    end_s: int
+    state: State
+
+
+@dataclass(frozen=True)
+class Learner:
+    """A place in the picture over time, not an identity."""
+
+    id: int
+    seat: Box  # the face's usual box, in fractions of the frame
+    runs: list[Run]  # they leave out the times when the place was not in the layout
+    labels: list[LabelRun] = field(default_factory=list)  # a trained model's, for the seconds when seen
+
+    @cached_property
+    def counts(self) -> Counter[State]:
+        """Seconds in each state."""
+        counts: Counter[State] = Counter()
+        for start_s, end_s, state in self.runs:
+            counts[state] += end_s - start_s
+        return counts

@@ -1,0 +1,40 @@
+"""Runs one function over many inputs in threads; the libraries that do the work release the GIL."""
+
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from typing import TypeVar
+
+from classtide.core.cores import usable_cores
+from classtide.core.errors import InputError
+
+T = TypeVar("T")
+R = TypeVar("R")
+OnProgress = Callable[[str, float, float | None], None]  # the task, how much is done, and of how much
+
+
+def attempt_each(work: Callable[[T], R], inputs: Iterable[T], threads: int = 0) -> Iterator[R | InputError]:
+    """Yield each result in order, or the error that makes its input unusable. Few are held at a time."""
+
+    def attempt(one: T) -> R | InputError:
+        try:
+            return work(one)
+        except InputError as error:
+            return error.with_traceback(None)
+
+    threads = threads or usable_cores() + 1
+    pool = ThreadPoolExecutor(threads)
+    pending: deque[Future[R | InputError]] = deque()
+    try:
+        for one in inputs:
+            pending.append(pool.submit(attempt, one))
+            if len(pending) > 2 * threads:
+                yield pending.popleft().result()
+        while pending:
+            yield pending.popleft().result()
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def no_progress(task: str, done: float, total: float | None) -> None:
+    pass

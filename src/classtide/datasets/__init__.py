@@ -1,0 +1,1 @@
+"""Labelled data: reading it, splitting it, auditing it and turning it into features."""

@@ -1,0 +1,62 @@
+"""Reads a table of path,label[,subject][,split]."""
+
+from pathlib import Path
+
+from classtide.core.errors import InputError
+from classtide.datasets.items import PART_NAMES, Dataset, Item, Problem
+from classtide.datasets.labels import engaged_among, in_order, spellings
+from classtide.datasets.tables import read_table, whole_number
+
+COLUMNS = {
+    "path": ("path", "filepath", "file", "filename", "image", "video"),
+    "label": ("label", "class"),
+    "subject": ("subject", "subjectid", "person", "participant"),
+    "split": ("split", "set"),
+}
+
+
+def read_manifest(table: Path) -> Dataset:
+    rows = [(line, cells) for line, cells in read_table(table, COLUMNS, ["path", "label"]) if cells["path"]]
+    spelling = spellings(whole_number(cells["label"]) for _, cells in rows)
+    given = [name for name in ("subject", "split") if any(cells.get(name) for _, cells in rows)]
+    items: dict[Path, Item] = {}
+    problems = []
+    for line, cells in rows:
+        where, path = f"{table} line {line}", table.parent / cells["path"].replace("\\", "/")
+        if not (exists := _is_file(path)) or not cells["label"]:
+            problem = ("unlabelled", "has no label") if exists else ("missing", "does not exist")
+            problems.append(Problem(problem[0], f"{where}: {cells['path']} {problem[1]}"))  # type: ignore[arg-type]
+            continue
+        if empty := next((name for name in given if not cells[name]), None):
+            raise InputError(
+                f"{where}: has no {empty}, though other rows do; fill it in, or remove the column"
+            )
+        if "split" in given and cells["split"].casefold() not in PART_NAMES:
+            raise InputError(f"{where}: the split {cells['split']!r} is not train, validation or test")
+        subject = (
+            whole_number(cells.get("subject", "")).casefold().lstrip("0") or "0"
+            if "subject" in given
+            else None
+        )
+        item = Item(
+            path,
+            spelling[whole_number(cells["label"])],
+            subject,
+            PART_NAMES.get(cells.get("split", "").casefold()),
+        )
+        if items.setdefault(path, item) is not item:
+            if items[path] != item:
+                raise InputError(
+                    f"{where}: {cells['path']} is listed before with another label, subject or split"
+                )
+            problems.append(Problem("repeated", f"{where}: {cells['path']} is listed again"))
+    labels, ordered = in_order(item.label for item in items.values())
+    in_path_order = [items[path] for path in sorted(items)]  # so that sorting the sheet changes no split
+    return Dataset(table.name, "table", in_path_order, labels, ordered, engaged_among(labels, {}), problems)
+
+
+def _is_file(path: Path) -> bool:
+    try:
+        return path.is_file()
+    except OSError:  # such as a name that is too long
+        return False

@@ -1,0 +1,113 @@
+"""Divides data so that a test score speaks of people and scenes that training never saw."""
+
+from collections.abc import Sequence
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+from classtide.core.errors import InputError
+from classtide.core.frame import Floats
+from classtide.datasets.items import PARTS
+from classtide.datasets.survey import Survey
+from classtide.models.card import SplitNote
+
+TRAIN, VALIDATION, TEST = range(3)
+SHARES = (0.65, 0.15, 0.2)
+PAPER_SHARES = (0.72, 0.08, 0.2)  # 80/20, with validation taken from the 80
+
+Method = Literal["official", "subject", "groups", "random"]
+RANDOM_CAVEAT = "Random split: the same people and scenes are in training and test, so the score says nothing of new ones."
+
+
+class Split(NamedTuple):
+    parts: Floats  # TRAIN, VALIDATION or TEST for each entry
+    note: SplitNote
+
+
+def default_method(data: Survey) -> Method:
+    return "official" if data.dataset.has_parts else "subject" if data.dataset.has_subjects else "groups"
+
+
+def official_parts(data: Survey) -> Floats:
+    return np.array([PARTS.index(entry.item.part or "train") for entry in data.entries])
+
+
+def make_split(data: Survey, method: Method | None, seed: int) -> Split:
+    dataset, targets, rng = data.dataset, data.targets, np.random.default_rng(seed)
+    method = method or default_method(data)
+    if (method == "official" and not dataset.has_parts) or (method == "subject" and not dataset.has_subjects):
+        raise InputError(f"{dataset.name}: names no {'split' if method == 'official' else 'subjects'}")
+    if len(set(targets)) < 2:
+        raise InputError(
+            f"{dataset.name}: has only the label {dataset.items[0].label!r}, so there is nothing to learn"
+        )
+
+    singles = np.arange(len(targets))
+    groups = {"random": singles, "groups": data.near_duplicates}.get(method, data.groups)
+    caveats = {
+        "random": [RANDOM_CAVEAT],
+        "groups": [
+            "No subjects are named, so one person may be in both training and test, in different scenes."
+        ],
+    }.get(method, [])
+    if method == "official":
+        parts = official_parts(data)
+        if TEST not in parts and VALIDATION in parts:
+            parts[parts == VALIDATION] = TEST
+            caveats.append("The data has no test part, so its validation part is the test.")
+    else:
+        parts = deal(targets, groups, PAPER_SHARES if method == "random" else SHARES, rng)
+
+    if VALIDATION not in parts and TRAIN in parts:
+        if len(set(groups[parts == TRAIN])) < 3 or not _hold_out(parts, targets, groups, rng):
+            _hold_out(parts, targets, singles, rng)
+            caveats.append("Too few independent items: validation shares people or scenes with training.")
+    _check(data, method, parts)
+    if untested := [dataset.labels[n] for n in sorted(set(targets) - set(targets[parts == TEST]))]:
+        caveats.append(f"The test part has no item labelled {', '.join(untested)}.")
+    return Split(
+        parts, describe(data, parts, SplitNote(method=method, seed=seed, counts={}, caveats=caveats))
+    )
+
+
+def describe(data: Survey, parts: Floats, note: SplitNote) -> SplitNote:
+    labels = data.dataset.labels
+    tallies = [np.bincount(data.targets[parts == part], minlength=len(labels)).tolist() for part in range(3)]
+    counts = {name: dict(zip(labels, tally, strict=True)) for name, tally in zip(PARTS, tallies, strict=True)}
+    return note.model_copy(update={"counts": counts})
+
+
+def deal(targets: Floats, groups: Floats, shares: Sequence[float], rng: np.random.Generator) -> Floats:
+    """Deal whole groups into parts, the largest first, each to the part that most lacks its labels."""
+    groups = np.unique(groups, return_inverse=True)[1]
+    counts = np.zeros((groups.max() + 1, targets.max() + 1))
+    np.add.at(counts, (groups, targets), 1)
+    wanted = np.outer(shares, np.maximum(counts.sum(axis=0), 1))
+    held = np.zeros_like(wanted)
+    shuffled = rng.permutation(len(counts))
+    part_of = np.zeros(len(counts), int)
+    for group in shuffled[np.argsort(-counts[shuffled].sum(axis=1), kind="stable")]:
+        fullness = (held / wanted) @ counts[group] - 1e-9 * np.array(shares)  # a tie goes to the larger part
+        part_of[group] = fullness.argmin()
+        held[part_of[group]] += counts[group]
+    return part_of[groups]
+
+
+def _hold_out(parts: Floats, targets: Floats, groups: Floats, rng: np.random.Generator) -> bool:
+    train = np.flatnonzero(parts == TRAIN)
+    parts[train] = deal(targets[train], groups[train], (0.85, 0.15), rng)
+    return VALIDATION in parts
+
+
+def _check(data: Survey, method: Method, parts: Floats) -> None:
+    name, targets = data.dataset.name, data.targets
+    empty = next((PARTS[part] for part in (TRAIN, TEST, VALIDATION) if part not in parts), None)
+    if method in ("official", "random"):
+        if empty:
+            raise InputError(f"{name}: has no items for the {empty} part of its {method} split")
+    elif empty or len(set(targets[parts == TEST])) < 2:
+        units = "subjects" if method == "subject" else "groups of near-duplicates"
+        raise InputError(
+            f"{name}: no sound split exists: its labels do not each come from several {units}. "
+            "Add people, or accept a score that leaks with --split random"
+        )

@@ -1,0 +1,71 @@
+"""Reads a table as spreadsheets save it."""
+
+import csv
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
+
+from classtide.core.errors import InputError
+from classtide.media.inputs import require_file
+
+MAX_BYTES = 100 * 2**20
+SEPARATORS = ",;\t|"
+HEADER_WITHIN = 30  # lines
+
+
+def read_table(
+    path: Path, columns: Mapping[str, Sequence[str]], required: Sequence[str]
+) -> Iterator[tuple[int, dict[str, str]]]:
+    """Yield each row's line number and its cells. `columns` gives the headings that each may go by.
+
+    Titles above the header, other columns, empty rows and repeats of the header are passed over.
+    """
+    require_file(path)
+    if path.stat().st_size > MAX_BYTES:
+        raise InputError(f"{path}: is above the limit of {MAX_BYTES // 2**20} MB for a table")
+    try:
+        lines = path.read_text("utf-8-sig").split("\n")
+        start, separator, positions = _find_header(path, lines, columns, required)
+        rows = csv.reader(
+            (f"{line}\n" for line in lines[start + 1 :]), delimiter=separator, skipinitialspace=True
+        )
+        for row in rows:
+            cells = {
+                name: " ".join(row[at].split()) if name != "path" else row[at].strip()
+                for name, at in positions.items()
+                if at < len(row)
+            }
+            cells = dict.fromkeys(positions, "") | cells
+            if any(cells.values()) and not all(_plain(cells[name]) in columns[name] for name in required):
+                yield start + 1 + rows.line_num, cells
+    except UnicodeDecodeError as error:
+        raise InputError(f'{path}: is not UTF-8 text; save it as "CSV UTF-8"') from error
+    except csv.Error as error:
+        raise InputError(f"{path}: is not a readable table ({error}); check for an unclosed quote") from error
+
+
+def whole_number(cell: str) -> str:
+    """Undo what a number format adds: 2.0, 2,00 and '2 are all 2. Anything else stays as it is."""
+    match = re.fullmatch(r"'?(-?\d+)(?:[.,]0{1,2})?", cell)
+    return match[1] if match else cell
+
+
+def _find_header(
+    path: Path, lines: Sequence[str], columns: Mapping[str, Sequence[str]], required: Sequence[str]
+) -> tuple[int, str, dict[str, int]]:
+    for number, line in enumerate(lines[:HEADER_WITHIN]):
+        for separator in SEPARATORS:
+            headings = [_plain(cell) for cell in next(csv.reader([line], delimiter=separator), [])]
+            # Of several headings for one column, the first in `columns` is the one meant.
+            found = {
+                name: next((one for one in names if one in headings), "") for name, names in columns.items()
+            }
+            if all(found[name] for name in required):
+                if twice := next((one for one in found.values() if one and headings.count(one) > 1), None):
+                    raise InputError(f"{path}: has two columns headed {twice}; remove one")
+                return number, separator, {name: headings.index(one) for name, one in found.items() if one}
+    raise InputError(f"{path}: has no header row with the columns {' and '.join(required)}")
+
+
+def _plain(heading: str) -> str:
+    return re.sub(r"[\W_]+", "", heading.casefold())

@@ -1,0 +1,1 @@
+"""Scores trained models and the default one. It needs no torch."""

@@ -1,0 +1,1 @@
+"""Trained model folders, and their preprocessing."""

@@ -1,0 +1,38 @@
+"""Writes networks in OpenVINO's format, and quantises them."""
+
+import logging
+import warnings
+from collections.abc import Sequence
+from contextlib import redirect_stdout
+from io import StringIO
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from classtide.core.frame import Pixels
+from classtide.runtime.quiet import load_nncf, load_openvino
+
+
+def export(module: Any, example: Any, path: Path) -> None:
+    """Write a torch module that takes one tensor shaped like `example`, as `path` and a .bin beside it."""
+    ov = load_openvino()
+    with warnings.catch_warnings(action="ignore"):  # tracing warns of fixed shapes, which are meant
+        model = ov.convert_model(module, example_input=example, input=list(example.shape))
+    ov.save_model(model, path, compress_to_fp16=False)
+
+
+def quantise(source: Path, pictures: Sequence[Pixels], path: Path) -> None:
+    """Write an INT8 form of a network, with ranges taken from `pictures`."""
+    logging.getLogger("torch.utils.cpp_extension").setLevel(logging.ERROR)  # NNCF makes it look for CUDA
+    ov, nncf = load_openvino(), load_nncf()
+    nncf.set_log_level(logging.ERROR)
+    calibration = nncf.Dataset(pictures, lambda picture: picture[None].astype(np.float32))
+    with redirect_stdout(StringIO()):  # it draws progress bars of its own
+        model = nncf.quantize(
+            ov.Core().read_model(source),
+            calibration,
+            preset=nncf.QuantizationPreset.MIXED,
+            subset_size=len(pictures),
+        )
+    ov.save_model(model, path, compress_to_fp16=False)

@@ -1,0 +1,1 @@
+"""Trains and exports models. The only package that uses torch."""

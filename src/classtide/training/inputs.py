@@ -1,0 +1,87 @@
+"""Works out, from a recipe and its data, what the model is shown."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from statistics import median
+
+import numpy as np
+
+from classtide.core.errors import InputError
+from classtide.core.frame import Pixels
+from classtide.core.parallel import attempt_each
+from classtide.datasets.features import item_views, largest_face
+from classtide.datasets.frames import item_frames
+from classtide.datasets.survey import Entry
+from classtide.faces.still import read_faces
+from classtide.models import views
+from classtide.models.card import Framing, Preprocessing, Stream
+from classtide.training.backbone import Backbone
+from classtide.training.encoder import export_encoder
+from classtide.training.recipes import Recipe
+
+SAMPLED_PICTURES = 128
+FRAMED_ITEMS = 24
+
+
+def plan_inputs(
+    recipe: Recipe, backbone: Backbone, training: Sequence[Entry], int8: bool
+) -> tuple[Preprocessing, Path]:
+    """Return the preprocessing, and the exported encoder's file in the cache."""
+    is_clips = training[0].duration_s > 0
+    frames = recipe.frames if is_clips else 1
+    # Chosen by checksum, the sample hardly changes when items are added, so cached features stay valid.
+    sample = sorted(training, key=lambda entry: entry.sha256)[
+        : SAMPLED_PICTURES // 2 if frames > 1 else SAMPLED_PICTURES
+    ]
+    seen = [Stream(view=recipe.view, size=recipe.size)]
+    if recipe.whole_frame and recipe.view != "frame":
+        seen.append(Stream(view="frame", size=recipe.size))
+
+    sample_key = repr((views.VERSION, [one.view for one in seen], [entry.sha256 for entry in sample]))
+    encoder, file = export_encoder(
+        backbone, recipe.size, sample_key if int8 else None, lambda: _pictures(seen, sample)
+    )
+    streams = [
+        stream.model_copy(
+            update={"encoder": encoder, "tuned": f"tuned-{stream.view}.xml" if backbone.tuned else None}
+        )
+        for stream in seen
+    ]
+    if recipe.small_cnn:
+        streams.append(Stream(view=recipe.view, size=recipe.size, tuned="small-cnn.xml"))
+    if recipe.cues:
+        streams.append(Stream(view="cues"))
+    window_s = round(median(entry.duration_s for entry in training), 2) if frames > 1 else 0
+    return Preprocessing(
+        streams=streams, frames=frames, window_s=window_s, framing=_framing(sample[:FRAMED_ITEMS])
+    ), file
+
+
+def _pictures(streams: Sequence[Stream], sample: Sequence[Entry]) -> list[Pixels]:
+    results = attempt_each(lambda entry: item_views(streams, entry, 2), sample)
+    pictures = [
+        one for result in results if not isinstance(result, InputError) for stream in result for one in stream
+    ]
+    if not pictures:
+        raise InputError("none of the training items that were tried can be read through")
+    return pictures
+
+
+def _framing(sample: Sequence[Entry]) -> Framing:
+    def measure(entry: Entry) -> list[float] | None:
+        frame = next(item_frames(entry.item.path, 50, entry.duration_s))
+        (width, height), face = frame.size, largest_face(read_faces(frame.pixels))
+        return face and [
+            width / height,
+            (face.x + face.w / 2) / width,
+            (face.y + face.h / 2) / height,
+            face.h / height,
+        ]
+
+    measures = [result for result in attempt_each(measure, sample) if isinstance(result, list)]
+    if not measures:
+        return Framing()
+    aspect, x, y, face_height = np.median(measures, axis=0).round(3).tolist()
+    return Framing(
+        aspect=min(max(aspect, 0.25), 4), centre_x=x, centre_y=y, face_height=max(face_height, 0.05)
+    )

@@ -1,0 +1,108 @@
+"""The training loop."""
+
+import math
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import torch
+
+from classtide.core.errors import ModelError
+from classtide.core.frame import Floats
+from classtide.core.parallel import OnProgress
+from classtide.datasets.splits import TRAIN, VALIDATION
+from classtide.models.card import Epoch
+from classtide.training.batches import Batches
+from classtide.training.checkpoint import Run, weights_of
+from classtide.training.classifier import Classifier
+from classtide.training.losses import Loss
+from classtide.training.recipes import Recipe
+
+MEASURED_ITEMS = 512
+MAX_GRADIENT_NORM = 5.0
+
+
+class Loop:
+    def __init__(self, recipe: Recipe, model: Classifier, batches: Batches, parts: Floats) -> None:
+        self._recipe, self._model, self._batches = recipe, model.to(batches.device), batches
+        self._train, self._validation = np.flatnonzero(parts == TRAIN), np.flatnonzero(parts == VALIDATION)
+        data = batches.data
+        counts = torch.from_numpy(np.bincount(data.targets[self._train], minlength=len(data.dataset.labels)))
+        self._loss = Loss(counts.float(), recipe.loss == "balanced", data.dataset.ordered).to(batches.device)
+
+        pretrained = model.pretrained_parameters()
+        fresh = [one for one in model.parameters() if all(one is not other for other in pretrained)]
+        groups: list[dict[str, Any]] = [
+            {"params": fresh},
+            {"params": pretrained, "lr": recipe.tuned_learning_rate},
+        ]
+        optimiser = torch.optim.AdamW(
+            groups, recipe.learning_rate, weight_decay=recipe.weight_decay, fused=True
+        )
+        self.run = Run(model, optimiser)
+
+    def fit(self, checkpoint: Path, on_progress: OnProgress, say: Callable[[str], None]) -> None:
+        """Train until the validation loss stops falling, and leave the model with its best weights."""
+        recipe, run = self._recipe, self.run
+        run.resume(checkpoint)
+        if run.history:
+            say(f"Going on after epoch {len(run.history)}.")
+        elif recipe.standardise:
+            sample = np.random.default_rng(recipe.seed).permutation(self._train)[:MEASURED_ITEMS]
+            self._model.measure_features(batch.frozen for batch in self._batches.of(sample))
+
+        while len(run.history) < min(recipe.epochs, run.best_epoch + recipe.patience):
+            number = len(run.history) + 1
+            run.history.append(epoch := self.epoch(number, on_progress))
+            if run.best_epoch == number:
+                run.best = weights_of(self._model)
+            run.save(checkpoint)
+            say(
+                f"Epoch {number}: loss {epoch.loss:.3f}, accuracy {epoch.accuracy:.1%}; "
+                f"validation {epoch.validation_loss:.3f}, {epoch.validation_accuracy:.1%}"
+            )
+        self._model.load_state_dict(run.best)
+        self._model.cpu().eval()
+
+    def epoch(self, number: int, on_progress: OnProgress) -> Epoch:
+        # Each epoch has its own seed, so a run that was interrupted ends as one that was not.
+        rng = np.random.default_rng([self._recipe.seed, number])
+        torch.manual_seed(int(rng.integers(2**63)))
+        order = rng.permutation(self._train)
+        variants = rng.integers(self._recipe.augmented_views + 1, size=len(order))
+        task = f"Epoch {number} of at most {self._recipe.epochs}"
+        loss, accuracy = self._pass(order, variants, lambda done: on_progress(task, done, len(order)))
+        validation_loss, validation_accuracy = self._pass(self._validation, None, lambda done: None)
+        if not math.isfinite(loss + validation_loss):
+            raise ModelError(f"training diverged in epoch {number}; lower it with --set learning_rate=…")
+        return Epoch(
+            loss=loss,
+            accuracy=accuracy,
+            validation_loss=validation_loss,
+            validation_accuracy=validation_accuracy,
+        )
+
+    def _pass(
+        self, indices: Floats, variants: Floats | None, on_done: Callable[[int], None]
+    ) -> tuple[float, float]:
+        """Return the mean loss and the accuracy. It learns only if given variants."""
+        learns, optimiser = variants is not None, self.run.optimiser
+        mixed = self._batches.device.type == "cuda" and torch.cuda.is_bf16_supported(
+            including_emulation=False
+        )
+        self._model.train(learns)
+        loss = right = done = 0
+        for frozen, targets in self._batches.of(indices, variants):
+            with torch.set_grad_enabled(learns), torch.autocast("cuda", torch.bfloat16, enabled=mixed):
+                logits = self._model(frozen)
+                losses = self._loss(logits, targets)
+            if learns:
+                optimiser.zero_grad()
+                losses.mean().backward()
+                torch.nn.utils.clip_grad_norm_(self._model.parameters(), MAX_GRADIENT_NORM)
+                optimiser.step()
+            loss, right = loss + losses.detach().sum(), right + (logits.argmax(dim=1) == targets).sum()
+            done += len(targets)
+            on_done(done)
+        return round(float(loss) / done, 5), round(float(right) / done, 5)

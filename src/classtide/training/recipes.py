@@ -1,0 +1,107 @@
+"""A recipe is data: the encoder, the head, the input and the training settings. This needs no torch."""
+
+import tomllib
+from collections.abc import Mapping
+from functools import cache
+from importlib.resources import files
+from pathlib import Path
+from typing import Any, Literal
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
+
+from classtide.core.errors import ModelError
+from classtide.datasets.items import Dataset
+from classtide.media.inputs import require_file
+
+
+class Recipe(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
+
+    name: str
+    summary: str = ""
+    published: str = ""
+
+    backbone: str
+    weights: str = "pretrained"  # or "random", or a file
+    tuned_stages: int = Field(default=0, ge=0, le=4)
+    pooling: Literal["mean", "flatten"] = "mean"
+    int8: bool = True
+
+    view: Literal["frame", "face"] = "frame"
+    size: int = Field(default=224, ge=32, le=1024)
+    frames: int = Field(ge=1, le=300)
+    photos: bool = False  # whether a recipe for clips takes photos too
+    whole_frame: bool = False  # beside the face
+    cues: bool = False
+    small_cnn: bool = False
+    augmented_views: int = Field(default=0, ge=0, le=100)
+
+    head: Literal["gru", "bigru", "lstm", "bilstm", "tcn", "attention", "dense"]
+    width: int = Field(default=256, ge=4, le=4096, multiple_of=4)
+    dropout: float = Field(default=0.3, ge=0, lt=1)
+    standardise: bool = True
+
+    loss: Literal["plain", "balanced"] = "plain"
+    learning_rate: float = Field(default=1e-3, gt=0, le=1)
+    tuned_learning_rate: float = Field(default=3e-5, gt=0, le=1)
+    weight_decay: float = Field(default=0.01, ge=0, le=1)
+    batch_size: int = Field(default=32, ge=1, le=4096)
+    epochs: int = Field(default=30, ge=1, le=10_000)
+    patience: int = Field(default=6, ge=1)
+    seed: int = Field(default=0, ge=0, lt=2**32)
+
+
+@cache
+def registered() -> dict[str, Recipe]:
+    tables = tomllib.loads((files("classtide.training") / "recipes.toml").read_text("utf-8"))
+    return {
+        name: _build({**tables.get(table.get("base"), {}), **table, "name": name}, name)
+        for name, table in tables.items()
+    }
+
+
+def load_recipe(name_or_file: str, overrides: Mapping[str, Any] = {}) -> Recipe:
+    """Return a registered recipe, or the one in a TOML file, with `overrides` applied."""
+    path = Path(name_or_file)
+    if path.suffix.casefold() != ".toml":
+        return _build({**_named(name_or_file).model_dump(), **overrides}, name_or_file)
+    require_file(path)
+    try:
+        table = {
+            key.casefold().replace("-", "_"): v
+            for key, v in tomllib.loads(path.read_text("utf-8-sig")).items()
+        }
+    except ValueError as error:
+        raise ModelError(f"{path}: is not TOML in UTF-8: {error}") from error
+    if table.get("weights", "random") not in ("pretrained", "random"):
+        table["weights"] = str(path.parent / str(table["weights"]))
+    base = _named(str(table["base"])).model_dump(exclude={"published"}) if "base" in table else {}
+    return _build({**base, "name": path.stem, **table, **overrides}, str(path))
+
+
+def check_fit(recipe: Recipe, dataset: Dataset) -> None:
+    if not dataset.is_clips and recipe.frames > 1 and not recipe.photos:
+        raise ModelError(
+            f"{recipe.name} is for clips, and {dataset.name} holds photos; use fusion or cnn-vgg16"
+        )
+
+
+def _named(name: str) -> Recipe:
+    if recipe := registered().get(name.strip().casefold()):
+        return recipe
+    raise ModelError(
+        f"there is no recipe {name!r}; choose from {', '.join(registered())}, or name a .toml file"
+    )
+
+
+def _build(settings: dict[str, Any], source: str) -> Recipe:
+    try:
+        return Recipe(**{key: value for key, value in settings.items() if key != "base"})
+    except ValidationError as error:
+        fault = error.errors()[0]
+        reason = (
+            "is not a setting (see `classtide recipes fusion`)"
+            if fault["type"] == "extra_forbidden"
+            else fault["msg"].lower()
+        )
+        raise ModelError(f"recipe {source}: {fault['loc'][0]}: {reason}") from error

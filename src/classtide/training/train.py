@@ -1,0 +1,198 @@
+"""From labelled data and a recipe to a model folder."""
+
+import hashlib
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cache, partial
+from pathlib import Path
+
+import numpy as np
+import torch
+
+from classtide.core.errors import InputError
+from classtide.core.parallel import OnProgress, attempt_each, no_progress
+from classtide.datasets.audit import Audit
+from classtide.datasets.baselines import baselines_on
+from classtide.datasets.features import Features
+from classtide.datasets.items import PARTS
+from classtide.datasets.splits import TEST, TRAIN, VALIDATION, Split, describe
+from classtide.datasets.survey import Survey
+from classtide.evaluation.metrics import score
+from classtide.evaluation.predict import predict
+from classtide.models.card import Card, Preprocessing
+from classtide.models.trained import Runner, TrainedModel
+from classtide.runtime.network import BYTES, Network
+from classtide.training import folder
+from classtide.training.backbone import Backbone, load_backbone
+from classtide.training.batches import Batches
+from classtide.training.classifier import Classifier
+from classtide.training.encoder import TorchEncoder
+from classtide.training.inputs import plan_inputs
+from classtide.training.loop import Loop
+from classtide.training.recipes import Recipe
+
+GPU_DECODERS = 12
+
+
+@dataclass
+class Training:
+    recipe: Recipe
+    data: Survey
+    split: Split
+    audit: Audit
+    on_progress: OnProgress = no_progress
+    say: Callable[[str], None] = print
+
+    def run(self, out: Path, overwrite: bool = False) -> Card:
+        recipe = self.recipe
+        device = torch.device("cuda" if torch.cuda.is_available() else "cpu")
+        backbone = load_backbone(recipe)
+        fingerprint = self._fingerprint(backbone, recipe)
+        if card := folder.finished_card(out, fingerprint, overwrite):
+            self.say("This model is trained already.")
+            return card
+
+        with folder.workshop(out) as workshop:
+            self.on_progress("Preparing the encoder", 0, None)
+            training = [self.data.entries[index] for index in np.flatnonzero(self.split.parts == TRAIN)]
+            # INT8 pays only on a CPU, and the head must learn from the features that it will see in use.
+            steps, encoder_file = plan_inputs(
+                recipe, backbone, training, recipe.int8 and device.type == "cpu"
+            )
+            self.say(_describe_encoder(steps))
+            features = self._compute_features(steps, _runners(steps, backbone, encoder_file, device), device)
+
+            torch.manual_seed(recipe.seed)
+            model = Classifier(
+                recipe, steps.streams, backbone.tuned, steps.frames, len(self.data.dataset.labels)
+            )
+            loop = Loop(
+                recipe, model, Batches(self.data, features, recipe.batch_size, device), self.split.parts
+            )
+            # A longer or shorter run of the same recipe may go on from the same checkpoint.
+            run_key = self._fingerprint(backbone, recipe.model_copy(update={"epochs": 1}))
+            loop.fit(workshop / f"{run_key}-{device.type}.safetensors", self.on_progress, self.say)
+
+            draft = workshop / "model"
+            ids: dict[str, list[str]] = {
+                name: [
+                    e.id
+                    for e, part in zip(self.data.entries, self.split.parts, strict=True)
+                    if part == number
+                ]
+                for number, name in enumerate(PARTS)
+            }
+            checksums = folder.write_networks(model, steps.frames, encoder_file, ids, draft)
+            card = self._card(fingerprint, steps, loop, checksums)
+            folder.write_card(card, draft)
+            card = card.model_copy(update={"scores": self._scores(TrainedModel(draft))})
+            folder.write_card(card, draft)
+            folder.put_in_place(draft, out)
+        return card
+
+    def _compute_features(
+        self, steps: Preprocessing, runners: Callable[[], list[Runner | None]], device: torch.device
+    ) -> Features:
+        """Fill the cache, and set aside the items that prove corrupt when decoded in full."""
+        features, entries, parts = (
+            Features(steps.streams, steps.frames, runners),
+            self.data.entries,
+            self.split.parts,
+        )
+
+        def prepare(index: int) -> None:
+            features.prepare(entries[index], 1 + self.recipe.augmented_views * (parts[index] == TRAIN))
+
+        errors = {}
+        threads = GPU_DECODERS if device.type == "cuda" else 0
+        for index, result in enumerate(attempt_each(prepare, range(len(entries)), threads)):
+            if isinstance(result, InputError):
+                errors[index] = result
+                self.say(f"Left out: {result}")
+            self.on_progress("Computing features", index + 1, len(entries))
+        if errors:
+            self.data, parts = self.data.without(errors), np.delete(parts, list(errors))
+            if len(set(parts)) < len(PARTS):
+                raise InputError(f"{self.data.dataset.name}: too few of its items can be read to train on it")
+            self.split = Split(parts, describe(self.data, parts, self.split.note))
+        return features
+
+    def _fingerprint(self, backbone: Backbone, recipe: Recipe) -> str:
+        dataset = self.data.dataset
+        content = (
+            [entry.id for entry in self.data.entries],
+            self.split.parts.tolist(),
+            dataset.labels,
+            dataset.engaged,
+        )
+        return hashlib.sha256(repr((recipe.model_dump(), backbone.key, content)).encode()).hexdigest()[:24]
+
+    def _card(self, fingerprint: str, steps: Preprocessing, loop: Loop, checksums: dict[str, str]) -> Card:
+        dataset, recipe = self.data.dataset, self.recipe
+        caveats = [f"Its training data leaks. {reason}" for reason in self.audit.leak_reasons]
+        if recipe.weights == "random":
+            caveats.append("Its encoder has random weights, so it is only a test of the pipeline.")
+        return Card(
+            fingerprint=fingerprint,
+            recipe=recipe.model_dump() | {"weights": Path(recipe.weights).name},
+            labels=dataset.labels,
+            ordered=dataset.ordered,
+            engaged=dataset.engaged,
+            preprocessing=steps,
+            data={
+                "name": dataset.name,
+                "layout": dataset.layout,
+                "target": dataset.target,
+                "items": len(dataset.items),
+                "subjects": self.audit.subjects,
+                "left_out": dataset.left_out,
+                "leaks": self.audit.leaks,
+            },
+            split=self.split.note,
+            caveats=caveats,
+            history=loop.run.history,
+            best_epoch=loop.run.best_epoch,
+            scores={},
+            checksums=checksums,
+        )
+
+    def _scores(self, model: TrainedModel) -> dict[str, object]:
+        """Score the exported networks, which are what will be used."""
+        data, parts, scores = self.data, self.split.parts, dict[str, object]()
+        for part in (VALIDATION, TEST):
+            chosen = np.flatnonzero(parts == part)
+            entries = [data.entries[index] for index in chosen]
+            probabilities = np.array(
+                predict(model, entries, partial(self.on_progress, f"Scoring on {PARTS[part]}"))
+            )
+            scores[PARTS[part]] = score(
+                data.targets[chosen],
+                probabilities,
+                data.groups[chosen],
+                data.dataset.labels,
+                data.dataset.ordered,
+            )
+        baselines = baselines_on(data, parts == TRAIN, parts == TEST)
+        return scores | {"baselines": {"majority": baselines.majority, "background": baselines.background}}
+
+
+def _runners(
+    steps: Preprocessing, backbone: Backbone, file: Path, device: torch.device
+) -> Callable[[], list[Runner | None]]:
+    @cache
+    def load() -> list[Runner | None]:
+        runner = TorchEncoder(backbone, device) if device.type == "cuda" else Network(file, BYTES)
+        return [runner if stream.encoder else None for stream in steps.streams]
+
+    return load
+
+
+def _describe_encoder(steps: Preprocessing) -> str:
+    encoder = steps.streams[0].encoder
+    assert encoder
+    line = f"Encoder: {encoder.name} with {encoder.weights} weights, in {encoder.precision.upper()}"
+    return (
+        f"{line}; INT8's mean cosine with F32 is {encoder.int8_cosine}."
+        if encoder.int8_cosine is not None
+        else f"{line}."
+    )
