@@ -25,7 +25,7 @@ lint: $(VENV)/dev.installed
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-benchmarks: $(VENV)/dev.installed
+benchmarks: $(VENV)/bench.installed
 	$(BIN)/python -m benchmarks
 
 $(SAMPLE): $(VENV)/sample.installed $(wildcard examples/*.py)

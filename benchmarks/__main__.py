@@ -6,7 +6,7 @@ from importlib import import_module
 
 from benchmarks.data import DATA
 
-NAMES = ("lessons", "photos", "driver", "speed", "memory")
+NAMES = ("lessons", "photos", "driver", "speed", "memory", "encoder", "recipes", "kaggle")
 
 
 def main() -> None:
@@ -20,7 +20,10 @@ def main() -> None:
         benchmark = import_module(f"benchmarks.{one}")
         print(f"\n{one}: {benchmark.__doc__.splitlines()[0]}", flush=True)
         results[one] = benchmark.run()
-        print("  Targets", "met." if results[one]["targets_met"] else "MISSED.")
+        if reason := results[one].get("skipped"):
+            print(f"  Skipped: {reason}.")
+        else:
+            print("  Targets", "met." if results[one]["targets_met"] else "MISSED.")
     print(json.dumps(results[name] if name else results))
 
 

@@ -7,7 +7,9 @@ from hypothesis import settings
 
 import classtide
 from benchmarks.data import DATA
-from tests.scenes import gallery, write_video
+from classtide.faces import weights
+from tests.labelled import write_daisee, write_photos
+from tests.scenes import gallery, run, write_video
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")
@@ -76,3 +78,48 @@ def clip(tmp_path_factory):
         return gallery([0, None], time_s, columns=2, size=(480, 200), asleep={0} if 3 <= time_s < 6 else ())
 
     return write_video(tmp_path_factory.mktemp("clip") / "clip.mp4", draw, 8, fps=25)
+
+
+@pytest.fixture(scope="session")
+def daisee(tmp_path_factory):
+    return write_daisee(tmp_path_factory.mktemp("data") / "DAiSEE")
+
+
+@pytest.fixture(scope="session")
+def photo_table(tmp_path_factory):
+    return write_photos(tmp_path_factory.mktemp("photos"))
+
+
+@pytest.fixture(scope="session")
+def training_cache(tmp_path_factory):
+    """Keeps the tests' encoders and features out of the developer's own cache."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("CLASSTIDE_NETWORKS", str(weights.ready_folder()))
+        patch.setenv("CLASSTIDE_CACHE", str(cache := tmp_path_factory.mktemp("cache")))
+        yield cache
+
+
+@pytest.fixture(scope="session")
+def fusion(daisee, training_cache, tmp_path_factory):
+    """The recommended recipe as it stands, with its real encoder."""
+    out = tmp_path_factory.mktemp("models") / "sleepy"
+    result = run(
+        "train", daisee, "--recipe", "fusion", "--out", out, "--set", "frames=4", "--set", "batch_size=8"
+    )
+    assert (result.returncode, result.stderr) == (0, "")
+    return out
+
+
+@pytest.fixture
+def page(browser):
+    page = browser.new_page()
+    problems = []
+    page.on("pageerror", problems.append)
+    page.on("dialog", problems.append)
+    page.on(
+        "request",
+        lambda request: request.url.startswith(("file:", "blob:", "data:")) or problems.append(request),
+    )
+    yield page
+    page.close()
+    assert problems == []

@@ -26,21 +26,6 @@ Much later
 """
 
 
-@pytest.fixture
-def page(browser):
-    page = browser.new_page()
-    problems = []
-    page.on("pageerror", problems.append)
-    page.on("dialog", problems.append)
-    page.on(
-        "request",
-        lambda request: request.url.startswith(("file:", "blob:", "data:")) or problems.append(request),
-    )
-    yield page
-    page.close()
-    assert problems == []
-
-
 @pytest.fixture(scope="module")
 def report(class_video, tmp_path_factory):
     folder = tmp_path_factory.mktemp("report")

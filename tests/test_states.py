@@ -85,7 +85,7 @@ def test_a_camera_beside_the_screen():
 
 
 def test_narrow_eyes_are_open_eyes():
-    assert judged((40, cues(eye=0.16)), (4, cues(eye=0.06))) == "." * 40 + "ZZZZ"
+    assert judged((20, cues(eye=0.15)), (20, cues(eye=0.18)), (4, cues(eye=0.06))) == "." * 40 + "ZZZZ"
 
 
 @given(st.integers(0, 60), st.integers(20, 600), st.floats(43, 90), st.sampled_from([-1, 1]))

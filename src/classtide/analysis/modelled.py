@@ -35,7 +35,7 @@ class Modelled:
     def __init__(self, model: TrainedModel) -> None:
         self._model, self._steps = model, model.card.preprocessing
         self._windows: dict[int, _Window] = {}
-        self._answers: "dict[int, array[float]]" = {}  # rows of a window's middle time and its probabilities
+        self._answers: dict[int, array[float]] = {}  # rows of a window's middle time and its probabilities
 
     def update(
         self, frame: Frame, seats: Mapping[int, Box], seen: Mapping[int, Cues]

@@ -11,6 +11,7 @@ MIN_SAMPLES = 5
 MIN_YAW_SAMPLES = 16  # a turn of a few seconds is a glance, not the way to the screen
 # Samples outside these ranges are lapses and teach nothing.
 YAW_RANGE_DEG, PITCH_RANGE_DEG = (-42.0, 42.0), (-24.0, 32.0)
+LEAST_OPEN = 0.17
 YAW_BOUNDS_DEG, PITCH_BOUNDS_DEG = (-30.0, 30.0), (-12.0, 12.0)
 EYE_BOUNDS, MOUTH_WIDTH_BOUNDS = (0.22, 0.36), (0.48, 0.72)
 
@@ -27,13 +28,13 @@ class Usual(NamedTuple):
 def learn_usual(samples: Floats) -> Usual:
     """Learn from rows of cues."""
     cues = dict(zip(Cues._fields, samples.T, strict=True))
-    default = Usual()
+    default, eyes = Usual(), cues["eye_openness"]
     return Usual(
         _most_frontal(cues["yaw_deg"], YAW_RANGE_DEG, YAW_BOUNDS_DEG)
         if len(samples) >= MIN_YAW_SAMPLES
         else 0.0,
         _most_frontal(cues["pitch_deg"], PITCH_RANGE_DEG, PITCH_BOUNDS_DEG),
-        _typical(cues["eye_openness"], 80, EYE_BOUNDS, default.eye_openness),
+        _typical(eyes[eyes >= LEAST_OPEN], 80, EYE_BOUNDS, default.eye_openness),
         _typical(cues["mouth_width"], 30, MOUTH_WIDTH_BOUNDS, default.mouth_width),
     )
 

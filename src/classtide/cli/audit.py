@@ -47,7 +47,8 @@ def say_audit(findings: "Audit") -> None:
     )
     majority, background = findings.baselines.values()
     say(
-        f"Baselines, on {findings.baselines_split}: majority {majority:.1%}, background alone {background:.1%}."
+        f"Baselines, on {findings.baselines_split}: "
+        f"majority {majority:.1%}, background alone {background:.1%}."
     )
     if findings.problems:
         say(f"Left out: {', '.join(f'{count:,} {kind}' for kind, count in findings.left_out.items())}.")

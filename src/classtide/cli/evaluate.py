@@ -30,15 +30,17 @@ def evaluate(
     from classtide.batch.results import REPORT
     from classtide.datasets.reading import read_dataset, with_engaged
     from classtide.datasets.survey import survey
-    from classtide.evaluation.evaluate import check_fit, evaluate
+    from classtide.evaluation.evaluate import check_fit, evaluate, shares_labels
     from classtide.models.trained import TrainedModel
     from classtide.report.pages import write_evaluation
 
     models = [TrainedModel(folder) for folder in folders if folder.exists() or str(folder) != "default"]
     dataset = read_dataset(data, target or (models[0].card.data.get("target") if models else None))
     # On a model's own labels, its card says which are engaged.
-    own = next((model.card.engaged for model in models if model.card.labels == dataset.labels), [])
-    dataset = with_engaged(dataset, engaged or ([] if dataset.engaged else own))
+    own = next((model.card.engaged for model in models if shares_labels(model, dataset)), [])
+    dataset = with_engaged(
+        dataset, engaged or ([] if dataset.engaged else [one for one in own if one in dataset.labels])
+    )
     check_fit(models, dataset)
     results = ResultFolder(out, [*folders, data])
     results.check([REPORT, METRICS])
@@ -55,9 +57,7 @@ def evaluate(
                 say(f"{model['name']}{kind}: {describe_scores(scores)}")
     say(f"Baselines: majority {baselines['majority']:.1%}, background alone {baselines['background']:.1%}.")
     if left_out := metrics["data"]["left_out"]:
-        say(
-            f"Left out, and listed in the report: {', '.join(f'{n:,} {kind}' for kind, n in left_out.items())}."
-        )
+        say(f"Left out (see the report): {', '.join(f'{n:,} {kind}' for kind, n in left_out.items())}.")
     for caveat in split["caveats"]:
         say(f"Caution: {caveat}")
     say(f"Report: {(out / REPORT).resolve()}")

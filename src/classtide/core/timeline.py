@@ -82,7 +82,7 @@ class Timeline:
     notes: list[Note]
     layout_changes_s: list[int]
     learners: list[Learner]
-    # By learner id, MEASURES and then any probabilities, for each second of its runs. JSON does not hold them.
+    # By learner id, MEASURES and any probabilities for each second of its runs. JSON does not hold them.
     measures: dict[int, Floats] = field(default_factory=dict, repr=False, compare=False)
 
     @cached_property

@@ -59,7 +59,7 @@ def audit(data: Survey) -> Audit:
         scored_on = f"five folds{' of subjects' if len(people) > 1 else ', drawn at random'}"
 
     reasons = _leak_reasons(baselines, shared_people, shared_scenes, int((~train).sum()))
-    classes = {label: 0 for label in dataset.labels} | Counter(entry.item.label for entry in entries)
+    classes = dict.fromkeys(dataset.labels, 0) | Counter(entry.item.label for entry in entries)
     return Audit(
         name=dataset.name,
         layout=dataset.layout,

@@ -31,7 +31,7 @@ class Features:
 
     def of(self, entry: Entry, variant: int = 0) -> list[Floats]:
         """Return each stream's features, with a row a frame. Variants above zero are augmented."""
-        paths = [self._path(stream, entry, variant) for stream in self._streams]
+        paths = [self.path(stream, entry, variant) for stream in self._streams]
         found = {index: stored for index, path in enumerate(paths) if (stored := _load(path)) is not None}
         if missing := [index for index in range(len(paths)) if index not in found]:
             seen = item_views([self._streams[index] for index in missing], entry, self._frames, variant)
@@ -46,11 +46,11 @@ class Features:
     def prepare(self, entry: Entry, variants: int) -> None:
         for variant in range(variants):
             if any(
-                path and not path.exists() for path in (self._path(s, entry, variant) for s in self._streams)
+                path and not path.exists() for path in (self.path(s, entry, variant) for s in self._streams)
             ):
                 self.of(entry, variant)
 
-    def _path(self, stream: Stream, entry: Entry, variant: int) -> Path | None:
+    def path(self, stream: Stream, entry: Entry, variant: int) -> Path | None:
         if stream.view != "cues" and not stream.encoder:
             return None  # these are pictures of faces, which are never stored
         recipe = (

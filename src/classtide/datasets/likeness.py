@@ -7,7 +7,7 @@ import numpy as np
 from classtide.core.frame import Floats, Pixels
 
 THUMBNAIL_PX = 16
-NEAR_DUPLICATE_LEVELS = 9.0  # root mean square, of 255
+NEAR_DUPLICATE_LEVELS = 12.0  # root mean square, of 255
 BLOCK_CELLS = 8_000_000
 
 _BORDER = np.pad(np.zeros((12, 12), bool), 2, constant_values=True)  # the outer eighths

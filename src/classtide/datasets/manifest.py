@@ -17,7 +17,7 @@ COLUMNS = {
 
 def read_manifest(table: Path) -> Dataset:
     rows = [(line, cells) for line, cells in read_table(table, COLUMNS, ["path", "label"]) if cells["path"]]
-    spelling = spellings(whole_number(cells["label"]) for _, cells in rows)
+    spelling = spellings(_label(cells) for _, cells in rows)
     given = [name for name in ("subject", "split") if any(cells.get(name) for _, cells in rows)]
     items: dict[Path, Item] = {}
     problems = []
@@ -40,7 +40,7 @@ def read_manifest(table: Path) -> Dataset:
         )
         item = Item(
             path,
-            spelling[whole_number(cells["label"])],
+            spelling[_label(cells)],
             subject,
             PART_NAMES.get(cells.get("split", "").casefold()),
         )
@@ -53,6 +53,10 @@ def read_manifest(table: Path) -> Dataset:
     labels, ordered = in_order(item.label for item in items.values())
     in_path_order = [items[path] for path in sorted(items)]  # so that sorting the sheet changes no split
     return Dataset(table.name, "table", in_path_order, labels, ordered, engaged_among(labels, {}), problems)
+
+
+def _label(cells: dict[str, str]) -> str:
+    return whole_number(" ".join(cells["label"].split()))
 
 
 def _is_file(path: Path) -> bool:

@@ -16,7 +16,10 @@ SHARES = (0.65, 0.15, 0.2)
 PAPER_SHARES = (0.72, 0.08, 0.2)  # 80/20, with validation taken from the 80
 
 Method = Literal["official", "subject", "groups", "random"]
-RANDOM_CAVEAT = "Random split: the same people and scenes are in training and test, so the score says nothing of new ones."
+RANDOM_CAVEAT = (
+    "Random split: the same people and scenes are in training and test, "
+    "so the score says nothing of new ones."
+)
 
 
 class Split(NamedTuple):
@@ -58,10 +61,10 @@ def make_split(data: Survey, method: Method | None, seed: int) -> Split:
     else:
         parts = deal(targets, groups, PAPER_SHARES if method == "random" else SHARES, rng)
 
-    if VALIDATION not in parts and TRAIN in parts:
-        if len(set(groups[parts == TRAIN])) < 3 or not _hold_out(parts, targets, groups, rng):
-            _hold_out(parts, targets, singles, rng)
-            caveats.append("Too few independent items: validation shares people or scenes with training.")
+    lacks_validation = VALIDATION not in parts and TRAIN in parts
+    if lacks_validation and not _hold_out(parts, targets, groups, rng):
+        _hold_out(parts, targets, singles, rng)
+        caveats.append("Too few independent items: validation shares people or scenes with training.")
     _check(data, method, parts)
     if untested := [dataset.labels[n] for n in sorted(set(targets) - set(targets[parts == TEST]))]:
         caveats.append(f"The test part has no item labelled {', '.join(untested)}.")
@@ -95,7 +98,8 @@ def deal(targets: Floats, groups: Floats, shares: Sequence[float], rng: np.rando
 
 def _hold_out(parts: Floats, targets: Floats, groups: Floats, rng: np.random.Generator) -> bool:
     train = np.flatnonzero(parts == TRAIN)
-    parts[train] = deal(targets[train], groups[train], (0.85, 0.15), rng)
+    if len(set(groups[train])) >= 3:
+        parts[train] = deal(targets[train], groups[train], (0.85, 0.15), rng)
     return VALIDATION in parts
 
 

@@ -30,12 +30,11 @@ def read_table(
             (f"{line}\n" for line in lines[start + 1 :]), delimiter=separator, skipinitialspace=True
         )
         for row in rows:
-            cells = {
-                name: " ".join(row[at].split()) if name != "path" else row[at].strip()
-                for name, at in positions.items()
-                if at < len(row)
-            }
-            cells = dict.fromkeys(positions, "") | cells
+            cells = {name: row[at].strip() if at < len(row) else "" for name, at in positions.items()}
+            if broken := next(
+                (cell for cell in [*cells.values(), *row[-1:]] if "\n" in cell and separator in cell), None
+            ):
+                raise InputError(f"{path}: has an unclosed quote before {broken[:40]!r}")
             if any(cells.values()) and not all(_plain(cells[name]) in columns[name] for name in required):
                 yield start + 1 + rows.line_num, cells
     except UnicodeDecodeError as error:

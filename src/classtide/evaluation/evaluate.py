@@ -30,7 +30,7 @@ def check_fit(models: Sequence[TrainedModel], dataset: Dataset) -> None:
         card = model.card
         if card.preprocessing.frames > 1 and not dataset.is_clips:
             raise ModelError(f"{model.folder}: was trained on clips, and {dataset.name} holds photos")
-        if not _shares_labels(model, dataset) and not (card.engaged and dataset.engaged):
+        if not shares_labels(model, dataset) and not (card.engaged and dataset.engaged):
             knows = f"{card.data.get('target') or 'the labels'} ({', '.join(card.labels)})"
             has = f"{dataset.target or 'the labels'} ({', '.join(dataset.labels)})"
             raise ModelError(f"{model.folder}: predicts {knows}, which cannot be compared with {has}")
@@ -129,11 +129,11 @@ def _score_model(
         "scores": None,
         "engaged_or_not": None,
     }
-    if _shares_labels(model, dataset):
+    if shares_labels(model, dataset):
         numbers = [list(map(plain, card.labels)).index(plain(label)) for label in dataset.labels]
         result["scores"] = score(np.array(numbers)[truth], probabilities, groups, card.labels, card.ordered)
     if card.engaged and dataset.engaged:
-        # The answer is the top label's side, as in `analyze`; its confidence is that whole side's probability.
+        # The answer is the top label's side, as in `analyze`, with that whole side's probability.
         sides = np.isin(card.labels, card.engaged)
         says = sides[probabilities.argmax(axis=1)]
         sure = np.maximum((probabilities * (sides == says[:, None])).sum(axis=1), 0.501)
@@ -157,6 +157,6 @@ def _score_default(answers: Sequence[object], engaged: Floats, groups: Floats) -
     }
 
 
-def _shares_labels(model: TrainedModel, dataset: Dataset) -> bool:
+def shares_labels(model: TrainedModel, dataset: Dataset) -> bool:
     targets = {model.card.data.get("target"), dataset.target} - {None}
     return len(targets) <= 1 and set(map(plain, dataset.labels)) <= set(map(plain, model.card.labels))

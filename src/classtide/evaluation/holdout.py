@@ -53,10 +53,10 @@ def choose_holdout(models: Sequence[TrainedModel], data: Survey) -> Holdout:
         raise InputError(f"{data.dataset.name}: every item was used to train or choose one of the models")
 
     trained &= ~tested
-    if familiar and "random" not in methods:
-        if shared := int(np.isin(data.groups[tested], data.groups[trained]).sum()):
-            unit = "subject" if data.dataset.has_subjects else "scene"
-            caveats.append(
-                f"Training saw the {unit} of {counted(shared, 'tested item')}, which flatters the score."
-            )
+    shared = int(np.isin(data.groups[tested], data.groups[trained]).sum())
+    if shared and familiar and "random" not in methods:
+        unit = "subject" if data.dataset.has_subjects else "scene"
+        caveats.append(
+            f"Training saw the {unit} of {counted(shared, 'tested item')}, which flatters the score."
+        )
     return Holdout(tested, trained, " and ".join(methods) or "new data", caveats)

@@ -1,5 +1,6 @@
 """Runs a model folder, without torch."""
 
+import math
 from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
@@ -60,9 +61,7 @@ class TrainedModel:
 
     @cached_property
     def encoders(self) -> list[Network | None]:
-        return [
-            self._load(stream.encoder.file, BYTES) if stream.encoder else None for stream in self._streams
-        ]
+        return [self._encoder(stream) for stream in self._streams]
 
     def describe(self, samples: Sequence[Sample]) -> Floats:
         """Return a row of features for each sample."""
@@ -92,9 +91,23 @@ class TrainedModel:
     @cached_property
     def _head(self) -> Network:
         head = self._load(HEAD)
-        if head.widths != [len(self.card.labels)] or head.input_shape[0] != self.card.preprocessing.frames:
-            raise ModelError(f"{self.folder}: is damaged: its card does not describe its networks")
+        self._expect(
+            head.widths == [len(self.card.labels)] and head.input_shape[0] == self.card.preprocessing.frames
+        )
         return head
+
+    def _encoder(self, stream: Stream) -> Network | None:
+        if not stream.encoder:
+            return None
+        network = self._load(stream.encoder.file, BYTES)
+        self._expect(
+            network.input_shape[0] == stream.size and network.widths == [math.prod(stream.encoder.shape)]
+        )
+        return network
+
+    def _expect(self, is_as_described: bool) -> None:
+        if not is_as_described:
+            raise ModelError(f"{self.folder}: is damaged: its card does not describe its networks")
 
     def _load(self, name: str, input_range: tuple[float, float] | None = None) -> Network:
         try:

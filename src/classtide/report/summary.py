@@ -28,8 +28,9 @@ def summarise(timeline: Timeline) -> list[str]:
     opening = "once," if count == 1 else f"{count} times. The worst dip was"
     return [
         *sentences,
-        f"Engagement dipped {opening} from {clock(worst.start_s)} to {clock(worst.end_s)}, when it fell to "
-        f"{percent(worst.engagement)} from a usual {percent(timeline.usual_engagement)}, {cause(worst, timeline.model)}.",
+        f"Engagement dipped {opening} from {clock(worst.start_s)} to {clock(worst.end_s)}, "
+        f"when it fell to {percent(worst.engagement)} from a usual {percent(timeline.usual_engagement)}, "
+        f"{cause(worst, timeline.model)}.",
     ]
 
 

@@ -26,7 +26,7 @@ GPU_BATCH = 64
 def export_encoder(
     backbone: Backbone, size: int, sample_key: str | None, sample: Callable[[], list[Pixels]]
 ) -> tuple[Encoder, Path]:
-    """Return the encoder and its file in the cache. `sample_key` names `sample`'s pictures, or is None for f32."""
+    """Return the encoder and its cached file. `sample_key` names the sample, or is None for f32."""
     folder = (
         cache_folder() / "encoders" / hashlib.sha256(f"{backbone.key} {sample_key}".encode()).hexdigest()[:24]
     )

@@ -84,7 +84,7 @@ class TemporalConvolution(nn.Module):
 
 
 class Attention(nn.Module):
-    """Weighs the frames by what they show and when, beside their plain mean, which tells how long things lasted."""
+    """Weighs frames by what they show and when. Their plain mean, beside that, tells how long it lasted."""
 
     QUERIES = 4
     PICTURE_DROPOUT = 0.3

@@ -1,0 +1,57 @@
+"""Small labelled data sets, drawn from the two portraits."""
+
+import csv
+
+import numpy as np
+from PIL import Image
+from portraits import webcam
+
+from benchmarks.stand_in import write_clip
+
+SIZE = (200, 150)
+# Subjects, as the numbers of learners whose eyes can be shut convincingly.
+PARTS = {"Train": (0, 2, 4, 6), "Validation": (8,), "Test": (10,)}
+
+
+def write_daisee(root):
+    """Engagement is 3 if awake throughout and 0 if asleep. Clips are 2 s long."""
+    (root / "Labels").mkdir(parents=True)
+    for part, learners in PARTS.items():
+        rows = [["ClipID", "Boredom", "Engagement", "Confusion", "Frustration "]]
+        for learner in learners:
+            for take in range(8):
+                subject, asleep = f"1100{learner:02}", take % 2
+                clip = f"{subject}100{take}"
+                frames = [
+                    webcam(learner, SIZE, 3 * (take // 2) + index / 5, bool(asleep)) for index in range(10)
+                ]
+                write_clip(root / "DataSet" / part / subject / clip / f"{clip}.avi", frames, 5)
+                rows.append([f"{clip}.avi", 2 * asleep, 3 - 3 * asleep, 0, 0])
+        with (root / "Labels" / f"{part}Labels.csv").open("w", newline="") as file:
+            csv.writer(file).writerows(rows)
+    return root
+
+
+def write_photos(root):
+    """Return a manifest of photos labelled engaged or asleep, with their subjects."""
+    rows = [["path", "label", "subject"]]
+    for learner in range(0, 12, 2):
+        for take in range(8):
+            label = "asleep" if take % 2 else "engaged"
+            rows.append([f"{learner}-{take}.png", label, learner])
+            Image.fromarray(webcam(learner, SIZE, 3 * (take // 2), label == "asleep")).save(
+                root / rows[-1][0]
+            )
+    with (root / "photos.csv").open("w", newline="") as file:
+        csv.writer(file).writerows(rows)
+    return root / "photos.csv"
+
+
+def noise_photo(path, seed, tint=None):
+    """A picture unlike any other seed's. A tint colours its border, as a room would."""
+    pixels = np.random.default_rng(seed).integers(256, size=(16, 16, 3), dtype=np.uint8)
+    if tint is not None:
+        pixels = np.pad(pixels[2:-2, 2:-2], [(2, 2), (2, 2), (0, 0)], constant_values=tint)
+    path.parent.mkdir(parents=True, exist_ok=True)
+    Image.fromarray(pixels).save(path)
+    return path
