@@ -6,7 +6,7 @@ from importlib import import_module
 
 from benchmarks.data import DATA
 
-NAMES = ("lessons", "photos", "driver", "speed", "memory", "encoder", "recipes", "kaggle")
+NAMES = ("lessons", "photos", "driver", "speed", "memory", "encoder", "recipes", "kaggle", "live", "soak")
 
 
 def main() -> None:

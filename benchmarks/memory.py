@@ -12,7 +12,7 @@ from benchmarks.process import classtide, show
 LESSON_S = 120
 
 
-def repeat(video: Path, times: int, path: Path) -> Path:
+def repeat(video: Path, length_s: int, times: int, path: Path) -> Path:
     with av.open(str(path), "w") as output:
         for turn in range(times):
             with av.open(str(video)) as source:
@@ -21,7 +21,7 @@ def repeat(video: Path, times: int, path: Path) -> Path:
                 )
                 for packet in source.demux(video=0):
                     if packet.size:
-                        shift = round(turn * LESSON_S / packet.time_base)
+                        shift = round(turn * length_s / packet.time_base)
                         packet.pts, packet.dts, packet.stream = packet.pts + shift, packet.dts + shift, stream
                         output.mux(packet)
     return path
@@ -31,7 +31,9 @@ def run() -> dict[str, Any]:
     results = {}
     for minutes in (6, 60):
         with TemporaryDirectory() as folder:
-            video = repeat(lesson(49, 0, LESSON_S), minutes * 60 // LESSON_S, Path(folder, "long.mp4"))
+            video = repeat(
+                lesson(49, 0, LESSON_S), LESSON_S, minutes * 60 // LESSON_S, Path(folder, "long.mp4")
+            )
             cost = classtide("analyze", video, "--out", folder)
         results[f"minutes_{minutes}"] = {"peak_mb": round(cost.peak_mb), "wall_s": round(cost.wall_s, 1)}
         show(f"{minutes} minutes", results[f"minutes_{minutes}"])

@@ -30,7 +30,7 @@ def moving_gallery(side: int, seconds: int = 120) -> Path:
     if path.exists():
         return path
     w, h = SIZE[0] // side, SIZE[1] // side
-    loops = [_loop(name, part, w, h) for name, part in CLIPS.items()]
+    loops = [looped(name, part, w, h) for name, part in CLIPS.items()]
     with replacing(path) as draft, av.open(str(draft), "w", "mp4") as container:
         stream = container.add_stream("libx264", FPS, options={"crf": "23", "preset": "veryfast"})
         stream.width, stream.height = SIZE
@@ -44,7 +44,7 @@ def moving_gallery(side: int, seconds: int = 120) -> Path:
     return path
 
 
-def _loop(name: str, part: tuple[float, float, float, float], w: int, h: int) -> list[np.ndarray]:
+def looped(name: str, part: tuple[float, float, float, float], w: int, h: int) -> list[np.ndarray]:
     tiles = []
     with Video(DATA / "videos" / name, FPS) as video:
         for frame in video.frames():

@@ -4,6 +4,7 @@ import subprocess
 
 import pytest
 from hypothesis import settings
+from playwright.sync_api import sync_playwright
 
 import classtide
 from benchmarks.data import DATA
@@ -46,13 +47,21 @@ def strace():
 
 
 @pytest.fixture(scope="session")
-def browser():
-    from playwright.sync_api import sync_playwright
+def openssl():
+    return need(shutil.which("openssl"), "openssl on the PATH")
 
+
+@pytest.fixture(scope="session")
+def launch():
     names = ("chromium", "chromium-browser", "google-chrome")
     path = need(next(filter(None, map(shutil.which, names)), None), "Chromium on the PATH")
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path, args=["--disable-quic"])
+        yield lambda *flags: playwright.chromium.launch(executable_path=path, args=["--disable-quic", *flags])
+
+
+@pytest.fixture(scope="session")
+def browser(launch):
+    return launch()
 
 
 @pytest.fixture(scope="session")

@@ -74,7 +74,7 @@ def test_rows_that_cannot_be_used_are_counted(table, tmp_path):
     (tmp_path / "bad.png").write_text("no picture")
     noise_photo(tmp_path / "3.png", 3)
     dataset = table(
-        TABLE + "gone.png,low,1,train\nbad.png,LOW,1,train\n3.png,,1,train\na/1.png,low,7,train\n"
+        TABLE + "gone.png,low,1,train\nbad.png,LOW,1,train\n3.png,#N/A,1,train\na/1.png,low,7,train\n"
     )
     assert survey(dataset).dataset.left_out == {"missing": 1, "corrupt": 1, "unlabelled": 1, "repeated": 1}
 

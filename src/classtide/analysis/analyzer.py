@@ -38,7 +38,7 @@ class Analyzer:
         self.settings = settled(settings, self.model)
         self.rate_fps = self.settings.rate_fps or DEFAULT_RATE_FPS
         self._name = name
-        self._tracker = Tracker()
+        self._tracker = Tracker(self.settings.one_learner)
         self._histories: dict[int, History] = {}
         self._times_s = array("d")
         self._size = (0, 0)

@@ -52,7 +52,7 @@ def _looks_like_speaker_view(timeline: Timeline) -> bool:
     owner = np.zeros(timeline.duration_s, int)
     for learner in timeline.learners:
         for start_s, end_s, state in learner.runs:
-            if state is not State.NOT_SEEN:
+            if learner.seat and state is not State.NOT_SEEN:
                 during, size = slice(start_s, end_s), learner.seat.h
                 second[during] = np.maximum(second[during], np.minimum(largest[during], size))
                 owner[during][largest[during] < size] = learner.id

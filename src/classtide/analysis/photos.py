@@ -22,10 +22,13 @@ def analyze_photo(
     path: str | Path, settings: Settings | None = None, *, model: ModelChoice = None
 ) -> Reading:
     """Judge each face in a photo by fixed thresholds. The faces are numbered in reading order."""
+    return analyze_picture(Frame(read_photo(Path(path))), settings, model=model)
+
+
+def analyze_picture(frame: Frame, settings: Settings | None = None, *, model: ModelChoice = None) -> Reading:
     settings, trained = settings or Settings(), open_model(model)
     if trained:
         require_photo_model(trained)
-    frame = Frame(read_photo(Path(path)))
     faces = dict(enumerate(read_faces(frame.pixels), start=1))
     predictions = _predict(trained, frame, faces) if trained and faces else {}
     learners = [

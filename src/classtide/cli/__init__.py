@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from classtide.cli import analyze, audit, evaluate, prepare, recipes, train, watch
+from classtide.cli import analyze, audit, evaluate, prepare, recipes, serve, train, watch
 from classtide.cli.terminal import complain
 from classtide.core.errors import ClasstideError
 
@@ -16,6 +16,7 @@ app = typer.Typer(
 for command in (
     analyze.analyze,
     watch.watch,
+    serve.serve,
     audit.audit,
     recipes.recipes,
     train.train,

@@ -2,6 +2,7 @@
 
 import sys
 from contextlib import closing, suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -54,6 +55,7 @@ def watch(
             shown = status
 
     timeline = analyzer.finish()
+    timeline = replace(timeline, source=replace(timeline.source, kind="webcam"))
     say()
     say_summary(timeline)
     if out:

@@ -13,6 +13,14 @@ from classtide.core.states import CODES, DISENGAGED, STATES, State
 
 
 @dataclass(frozen=True)
+class Totals:
+    """Learners by second, where not all of them are listed one by one."""
+
+    states: dict[State, list[int]]
+    labels: dict[str, list[int]]
+
+
+@dataclass(frozen=True)
 class Curve:
     counts: Floats  # learners, by second and state code
     labels: dict[str, Floats] = field(
@@ -21,9 +29,16 @@ class Curve:
     engaged_labels: Sequence[str] = ()  # if there are any, the labels decide engagement and the states do not
 
     @classmethod
-    def of(cls, learners: Iterable[Learner], duration_s: int, model: Model) -> "Curve":
+    def of(
+        cls, learners: Iterable[Learner], duration_s: int, model: Model, totals: Totals | None = None
+    ) -> "Curve":
         counts = np.zeros((duration_s, len(STATES)), np.int32)
         labels = {label: np.zeros(duration_s, np.int32) for label in model.labels}
+        if totals:
+            counts = np.stack([totals.states[state] for state in STATES], axis=1).astype(np.int32)
+            return cls(
+                counts, {label: np.array(totals.labels[label]) for label in model.labels}, model.engaged
+            )
         for learner in learners:
             for start_s, end_s, state in learner.runs:
                 counts[start_s:end_s, CODES[state]] += 1

@@ -23,9 +23,10 @@ class Learner:
     """A place in the picture over time, not an identity."""
 
     id: int
-    seat: Box  # the face's usual box, in fractions of the frame
+    seat: Box | None  # the face's usual box, in fractions of the frame; None in a live room
     runs: list[Run]  # they leave out the times when the place was not in the layout
     labels: list[LabelRun] = field(default_factory=list)  # a trained model's, for the seconds when seen
+    name: str | None = None  # only if they chose to give one
 
     @cached_property
     def counts(self) -> Counter[State]:

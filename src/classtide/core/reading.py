@@ -24,6 +24,12 @@ class Reading:
     learners: list[LearnerReading]
 
     @property
+    def main_learner(self) -> LearnerReading | None:
+        """The one nearest the camera, of those who are seen."""
+        seen = [(learner.cues.h, learner) for learner in self.learners if learner.cues]
+        return max(seen, key=lambda pair: pair[0])[1] if seen else None
+
+    @property
     def counts(self) -> Counter[State]:
         return Counter(learner.state for learner in self.learners)
 

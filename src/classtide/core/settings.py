@@ -14,6 +14,7 @@ class Settings:
     rate_fps: float | None = None  # by default 2, or the rate that a trained model needs
     exclude_regions: tuple[Box, ...] = ()  # faces whose centre is in one of these are left out
     exclude_learners: tuple[int, ...] = ()
+    one_learner: bool = False  # no further face is sought while a moving one is in view
 
     def __post_init__(self) -> None:
         if self.rate_fps is not None and not MIN_RATE_FPS <= self.rate_fps <= MAX_RATE_FPS:

@@ -5,9 +5,9 @@ import math
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
-from classtide.core.curve import Curve
+from classtide.core.curve import Curve, Totals
 from classtide.core.frame import Floats
 from classtide.core.learner import Learner
 from classtide.core.prediction import Model, Prediction
@@ -49,10 +49,18 @@ class Note:
 
 
 @dataclass(frozen=True, slots=True)
+class Marker:
+    time_s: int
+    text: str
+    answers: dict[str, int] | None = None  # if it was a question to the class
+
+
+@dataclass(frozen=True, slots=True)
 class Source:
     name: str
     width: int
     height: int
+    kind: Literal["recording", "webcam", "live", "lesson"] = "recording"
 
 
 class Row(NamedTuple):
@@ -82,12 +90,14 @@ class Timeline:
     notes: list[Note]
     layout_changes_s: list[int]
     learners: list[Learner]
+    markers: list[Marker] = field(default_factory=list)
+    totals: Totals | None = None  # a live room's, which take in its anonymous learners
     # By learner id, MEASURES and any probabilities for each second of its runs. JSON does not hold them.
     measures: dict[int, Floats] = field(default_factory=dict, repr=False, compare=False)
 
     @cached_property
     def curve(self) -> Curve:
-        return Curve.of(self.learners, self.duration_s, self.model)
+        return Curve.of(self.learners, self.duration_s, self.model, self.totals)
 
     @property
     def engagement(self) -> float | None:

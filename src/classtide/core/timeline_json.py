@@ -23,7 +23,7 @@ def to_document(timeline: Timeline) -> dict[str, Any]:
         "coverage": timeline.coverage,
         **document,
         "learners": [
-            {"id": one.id, "seat": one.seat, "runs": one.runs, "labels": one.labels}
+            {"id": one.id, "name": one.name, "seat": one.seat, "runs": one.runs, "labels": one.labels}
             for one in timeline.learners
         ],
         "curve": {

@@ -22,3 +22,8 @@ def percent(share: float | None) -> str:
 
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def letters(number: int) -> str:
+    """A for 1, Z for 26, and AA for 27."""
+    return letters((number - 1) // 26) + chr(ord("A") + (number - 1) % 26) if number else ""

@@ -30,7 +30,7 @@ def read_table(
             (f"{line}\n" for line in lines[start + 1 :]), delimiter=separator, skipinitialspace=True
         )
         for row in rows:
-            cells = {name: row[at].strip() if at < len(row) else "" for name, at in positions.items()}
+            cells = {name: _cell(row[at]) if at < len(row) else "" for name, at in positions.items()}
             if broken := next(
                 (cell for cell in [*cells.values(), *row[-1:]] if "\n" in cell and separator in cell), None
             ):
@@ -64,6 +64,11 @@ def _find_header(
                     raise InputError(f"{path}: has two columns headed {twice}; remove one")
                 return number, separator, {name: headings.index(one) for name, one in found.items() if one}
     raise InputError(f"{path}: has no header row with the columns {' and '.join(required)}")
+
+
+def _cell(text: str) -> str:
+    """A formula's error, or a missing value from pandas or R, is an empty cell."""
+    return "" if re.fullmatch(r"#[A-Z/0]+[!?]?|nan|NaN|NA", text.strip()) else text.strip()
 
 
 def _plain(heading: str) -> str:

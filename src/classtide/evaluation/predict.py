@@ -35,7 +35,11 @@ def predict_by_cues(entries: Sequence[Entry], on_done: OnDone) -> list[bool | In
 def _is_engaged(entry: Entry) -> bool | None:
     if entry.duration_s:
         learners = analyze(entry.item.path).learners
-        counts = max(learners, key=lambda learner: learner.seat.h).counts if learners else Counter()
+        counts = (
+            max(learners, key=lambda learner: learner.seat.h if learner.seat else 0).counts
+            if learners
+            else Counter()
+        )
     else:
         face = largest_face(read_faces(read_photo(entry.item.path)))
         counts = Counter([judge_photo(face)] if face else [])

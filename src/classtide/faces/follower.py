@@ -1,5 +1,6 @@
 """Follows faces from frame to frame, running the networks only on what has changed."""
 
+import math
 from dataclasses import dataclass
 from itertools import chain
 
@@ -31,6 +32,7 @@ DOUBTFUL_EYE, DOUBTFUL_YAW_DEG = 0.23, (28, 46)
 MOVED_PX, MOVED_SIZES = 0.35, 0.005
 SAME_PICTURE_LIKENESS, SIMILAR_LIKENESS = 0.85, 0.72
 FAIR_MESH = 9.0
+STILL_S = 3.0  # a face that is still for this long may be a poster
 BLANK_CONTRAST = 3.0
 REACH = 1.3  # in face sizes
 # A lost face is sought this many frames after its loss, in a window of this many face sizes.
@@ -78,7 +80,8 @@ class Track:
 
 
 class Follower:
-    def __init__(self) -> None:
+    def __init__(self, one_learner: bool) -> None:
+        self._one_learner, self._lively_s = one_learner, -math.inf
         self._tracks: list[Track] = []
         self._lost: list[tuple[Square, int]] = []
         self._search: Search | None = None
@@ -116,7 +119,10 @@ class Follower:
                 self._lost.append((track.face, 0))
 
         found = self._find_lost(picture, grey, taken)
-        found += self._find_new(picture, grey, time_s, taken + [fit.face for fit in found])
+        if any(track.moved for track in (*steady, *refits)):
+            self._lively_s = time_s
+        if not (self._one_learner and taken and time_s - self._lively_s < STILL_S):
+            found += self._find_new(picture, grey, time_s, taken + [fit.face for fit in found])
         found = in_reading_order(found)
 
         readings = iter(read_cues(picture, [*refits.values(), *found], [track.eyes for track in refits]))

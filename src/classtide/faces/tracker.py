@@ -15,9 +15,9 @@ class Sighting(NamedTuple):
 
 
 class Tracker:
-    def __init__(self) -> None:
+    def __init__(self, one_learner: bool = False) -> None:
         self.places = Places()
-        self._follower = Follower()
+        self._follower = Follower(one_learner)
         self._size: tuple[int, int] | None = None
 
     def update(self, frame: Frame) -> dict[int, Sighting]:

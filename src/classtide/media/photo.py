@@ -1,6 +1,7 @@
 """Reads a photo as upright RGB pixels."""
 
 import warnings
+from io import BytesIO
 from pathlib import Path
 
 import numpy as np
@@ -15,21 +16,26 @@ MAX_PIXELS = 80_000_000
 FORMATS = ("JPEG", "PNG", "WEBP", "HEIF", "AVIF", "BMP", "TIFF", "GIF")
 
 pi_heif.register_heif_opener()
+warnings.filterwarnings("ignore", module=r"PIL\.")  # of odd metadata, and of sizes that are checked here
 
 
 def read_photo(path: Path) -> Pixels:
     require_file(path)
-    too_large = InputError(f"{path}: is above the limit of {MAX_PIXELS // 10**6} megapixels")
+    return decode_photo(path, str(path))
+
+
+def decode_photo(source: Path | BytesIO, name: str, max_pixels: int = MAX_PIXELS) -> Pixels:
+    too_large = InputError(f"{name}: is above the limit of {max_pixels / 10**6:g} megapixels")
     try:
-        with warnings.catch_warnings(action="ignore"), Image.open(path, formats=FORMATS) as image:
-            if image.width * image.height > MAX_PIXELS:
+        with Image.open(source, formats=FORMATS) as image:
+            if image.width * image.height > max_pixels:
                 raise too_large
             ImageOps.exif_transpose(image, in_place=True)
             return _as_rgb(image)
     except Image.DecompressionBombError as error:
         raise too_large from error
     except (OSError, ValueError, SyntaxError, EOFError, RuntimeError) as error:
-        raise InputError(f"{path}: is not a photo, or is damaged") from error
+        raise InputError(f"{name}: is not a photo, or is damaged") from error
 
 
 def _as_rgb(image: Image.Image) -> Pixels:

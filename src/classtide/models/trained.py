@@ -63,6 +63,10 @@ class TrainedModel:
     def encoders(self) -> list[Network | None]:
         return [self._encoder(stream) for stream in self._streams]
 
+    def load(self) -> None:
+        """Compile the networks now, and not when they are first needed."""
+        _ = self.encoders, self._tuned, self._head
+
     def describe(self, samples: Sequence[Sample]) -> Floats:
         """Return a row of features for each sample."""
         pairs = zip(self._streams, self.encoders, strict=True)

@@ -33,7 +33,7 @@ def write_report(timeline: Timeline, video_url: str | None, path: Path) -> None:
         "video_url": video_url,
         "layout": _main_layout(timeline),
     }
-    _write(path, "report.html", script="report.js", timeline=timeline, **context)
+    _write(path, "report.html", scripts=["clock.js", "report.js"], timeline=timeline, **context)
 
 
 def write_photo_report(
@@ -64,8 +64,8 @@ def _main_layout(timeline: Timeline) -> list[Learner]:
     return [one for one in timeline.learners if any(run.start_s <= middle_s < run.end_s for run in one.runs)]
 
 
-def _write(path: Path, template: str, script: str | None = None, **context: Any) -> None:
-    code = _static(script) if script else Markup()
+def _write(path: Path, template: str, scripts: Sequence[str] = (), **context: Any) -> None:
+    code = Markup("\n").join(map(_static, scripts))
     script_hash = base64.b64encode(hashlib.sha256(code.encode()).digest()).decode()
     page = _templates().get_template(template).render(script=code, script_hash=script_hash, **context)
     path.write_text(page, "utf-8", errors="replace", newline="\n")
@@ -86,6 +86,7 @@ def _templates() -> Environment:
     )
     templates.globals |= {"charts": charts, "summary": summary, "static": _static, "State": State}
     templates.filters |= {
+        "letters": words.letters,
         "clock": words.clock,
         "counted": words.counted,
         "length_of_time": words.length,

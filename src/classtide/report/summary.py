@@ -11,7 +11,7 @@ from classtide.core.words import clock, counted, length, percent
 
 
 def summarise(timeline: Timeline) -> list[str]:
-    if not timeline.learners:
+    if not timeline.curve.seen.any():
         return [f"Nobody was seen in {length(timeline.duration_s)} of video."]
     alone = timeline.class_size == 1
     if timeline.engagement is None:

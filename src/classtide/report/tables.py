@@ -2,12 +2,13 @@
 
 import csv
 import math
+from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
 from classtide.core.prediction import Prediction
 from classtide.core.reading import Reading
-from classtide.core.states import State
+from classtide.core.states import STATES, State
 from classtide.core.timeline import MEASURES, Row, Timeline
 
 FORMATS = (".0f", ".0f", ".0f", ".0f", "z.1f", "z.1f", ".3f")  # of MEASURES
@@ -16,8 +17,32 @@ FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r", " ")
 
 def write_timeline_csv(timeline: Timeline, path: Path) -> None:
     labels = timeline.model.labels
-    rows = ((*row[:3], *_cells(row[3:-1]), *_predicted(row.prediction, labels)) for row in timeline.rows())
-    _write(path, (*Row._fields[:-1], *_headings(labels)), rows)
+    names = {learner.id: [_as_text(learner.name)] for learner in timeline.learners if learner.name}
+    rows = (
+        (*row[:3], *_cells(row[3:-1]), *_predicted(row.prediction, labels), *names.get(row.learner, ()))
+        for row in timeline.rows()
+    )
+    _write(path, (*Row._fields[:-1], *_headings(labels), *["name"] * bool(timeline.totals)), rows)
+
+
+def write_totals_csv(timeline: Timeline, path: Path) -> None:
+    curve, markers = timeline.curve, defaultdict[int, list[str]](list)
+    for marker in timeline.markers:
+        markers[marker.time_s].append(marker.text)
+    shares = [
+        ["" if math.isnan(v) else f"{v:.3f}" for v in series] for series in (curve.engagement, curve.coverage)
+    ]
+    counts = [*curve.counts.T.tolist(), *(count.tolist() for count in curve.labels.values())]
+    texts = (_as_text("; ".join(markers.get(second, ()))) for second in range(timeline.duration_s))
+    header = (
+        "time_s",
+        "engagement",
+        "coverage",
+        *STATES,
+        *(f"label_{label}" for label in curve.labels),
+        "marker",
+    )
+    _write(path, header, zip(range(timeline.duration_s), *shares, *counts, texts, strict=True))
 
 
 def write_photos_csv(photos: Mapping[str, Reading], labels: Sequence[str], path: Path) -> None:
@@ -40,12 +65,12 @@ def _headings(labels: Sequence[str]) -> list[str]:
 def _predicted(prediction: Prediction | None, labels: Sequence[str]) -> list[str]:
     if not prediction:
         return [""] * (len(labels) + bool(labels))
-    label = prediction.label
-    is_formula = label.startswith(FORMULA_STARTS) and not label[1:].isdecimal()
-    return [
-        f"'{label}" if is_formula else label,
-        *(f"{share:.3f}" for share in prediction.probabilities.values()),
-    ]
+    return [_as_text(prediction.label), *(f"{share:.3f}" for share in prediction.probabilities.values())]
+
+
+def _as_text(text: str) -> str:
+    """Keep a spreadsheet from running it."""
+    return f"'{text}" if text.startswith(FORMULA_STARTS) and not text[1:].isdecimal() else text
 
 
 def _cells(values: Iterable[float | None]) -> list[str]:

@@ -1,10 +1,5 @@
+// clock.js comes before this in the page.
 const byId = (id) => document.getElementById(id);
-
-function clock(seconds) {
-  const [h, m, s] = [seconds / 3600, (seconds / 60) % 60, seconds % 60].map(Math.floor);
-  const two = (number) => String(number).padStart(2, "0");
-  return h ? `${h}:${two(m)}:${two(s)}` : `${m}:${two(s)}`;
-}
 
 function setUpPlayer(onTime) {
   const [player, video, chooser] = ["player", "video", "chooser"].map(byId);
@@ -68,7 +63,7 @@ function setUpChart() {
     const { left, width } = element.getBoundingClientRect();
     return ((clientX - left) / width) * duration;
   };
-  const play = setUpPlayer((seconds) => chart.matches(":hover") || show(seconds));
+  const play = byId("player") ? setUpPlayer((seconds) => chart.matches(":hover") || show(seconds)) : () => {};
 
   chart.addEventListener("pointermove", (event) => show(under(chart, event)));
   chart.addEventListener("keydown", (event) => {

@@ -1,0 +1,1 @@
+"""Live classes, self-paced lessons and uploads, over HTTP."""

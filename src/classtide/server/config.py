@@ -1,0 +1,39 @@
+"""The server's settings and limits."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from classtide.core.prediction import Model
+from classtide.models.trained import TrainedModel
+
+MIN_ANONYMOUS = 5  # fewer anonymous learners than this are left out of every total
+
+MAX_FRAME_BYTES = 256 * 1024
+MAX_FRAME_PIXELS = 1_000_000
+MAX_MESSAGES_A_SECOND = 20
+MAX_PHOTO_BYTES = 25 * 2**20
+MAX_JSON_BYTES = 64 * 1024
+MAX_UPLOAD_BYTES = 8 * 2**30
+MAX_ROOM_SIZE = 500  # at one time
+MAX_STREAMS = 1000  # on one server process
+MAX_ROOM_LEARNERS = 20_000  # who have joined and not yet expired
+MAX_MARKERS = 500
+MAX_CLASS_S = 12 * 3600
+
+
+@dataclass(frozen=True)
+class Config:
+    data: Path
+    database_url: str
+    public_url: str | None = None  # where users reach it, if that is through a proxy
+    model: TrainedModel | None = None
+
+    @property
+    def about_model(self) -> Model:
+        return self.model.about if self.model else Model()
+
+    def recording_folder(self, recording_id: str) -> Path:
+        return self.data / "recordings" / recording_id
+
+    def lesson_video(self, room_id: str) -> Path:
+        return self.data / "lessons" / room_id

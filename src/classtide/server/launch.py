@@ -1,0 +1,74 @@
+"""Starts the server."""
+
+import logging
+import socket
+import ssl
+from collections.abc import Callable
+from pathlib import Path
+
+import uvicorn
+
+from classtide.core.errors import SetupError
+from classtide.faces.networks import networks
+from classtide.server.app import create_app
+from classtide.server.config import MAX_FRAME_BYTES, Config
+from classtide.server.store import accounts
+from classtide.server.store.database import open_database
+from classtide.server.web.accounts import invitation_url
+
+EVERY_ADDRESS = ("0.0.0.0", "::")
+
+
+def launch(
+    config: Config,
+    host: str,
+    port: int,
+    tls: tuple[Path, Path | None] | None,
+    reset: str | None,
+    say: Callable[[str], None],
+) -> None:
+    """`tls` is a certificate and its key. `reset` names a teacher who needs a new password."""
+    logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s")
+    logging.getLogger("classtide").setLevel(logging.INFO)
+    config.data.mkdir(mode=0o700, parents=True, exist_ok=True)
+    engine = open_database(config.database_url)
+    networks()
+    if config.model:
+        config.model.load()
+
+    settings = uvicorn.Config(
+        create_app(config, engine),
+        log_config=None,
+        access_log=False,  # it would tie learners' addresses to rooms
+        server_header=False,
+        ws="websockets-sansio",
+        ws_max_size=MAX_FRAME_BYTES,
+        ws_per_message_deflate=False,
+        timeout_graceful_shutdown=3,
+        ssl_certfile=tls and tls[0],
+        ssl_keyfile=tls and tls[1],
+    )
+    try:
+        settings.load()
+        listener = socket.create_server(
+            (host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET, backlog=2048
+        )
+    except ssl.SSLError as error:
+        raise SetupError("the certificate and its key must be a matching pair of PEM files") from error
+    except OSError as error:
+        raise SetupError(
+            f"cannot listen on {host} port {port}: {str(error.strerror).partition(' (')[0]}"
+        ) from error
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+
+    name = socket.gethostname() if host in EVERY_ADDRESS else f"[{host}]" if ":" in host else host
+    origin = config.public_url or f"{'https' if tls else 'http'}://{name}:{listener.getsockname()[1]}"
+    say(f"classtide is at {origin}, with its data in {config.data}")
+    with engine.begin() as db:
+        if reset and not accounts.find_teacher(db, reset):
+            raise SetupError(f"there is no teacher {reset!r}")
+        if reset or not accounts.has_teachers(db):
+            purpose = f"choose a new password for {reset}" if reset else "make the first teacher's account"
+            say(f"To {purpose}, open this one-time link:")
+            say(invitation_url(origin, accounts.issue_from_console(db, reset or "")))
+    uvicorn.Server(settings).run([listener])

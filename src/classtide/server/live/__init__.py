@@ -1,0 +1,1 @@
+"""From learners' frames to stored readings."""

@@ -1,0 +1,51 @@
+"""Turns one connected learner's readings into a stored state for each second."""
+
+import time
+
+from classtide.core.reading import LearnerReading
+from classtide.core.states import State
+from classtide.server.live.messages import FrameNote
+from classtide.server.store.learners import Learner
+from classtide.server.store.readings import Second
+from classtide.server.store.rooms import Room
+
+
+class Attendance:
+    def __init__(self, room: Room, learner: Learner) -> None:
+        self.room, self.learner = room, learner
+        self.asked: int | None = None  # the last question that they were sent
+        self._pending: dict[int, Second] = {}
+        self._last: Second | None = None
+        self._read_s = 0.0
+
+    def record(self, reading: LearnerReading | None, note: FrameNote) -> None:
+        self._read_s = time.time()
+        position_s = note.position_s if self.room.kind == "lesson" else self._read_s
+        if position_s is None:  # the video is not playing
+            return
+        state, prediction = (reading.state, reading.prediction) if reading else (State.NOT_SEEN, None)
+        earlier = self._pending.get(int(position_s))
+        # The latest reading takes the second, but a yawn is too short to be left to chance.
+        if not earlier or earlier.state is not State.DROWSY:
+            self._pending[int(position_s)] = Second(self.learner.id, int(position_s), state, prediction)
+
+    def finished_seconds(self, interval_s: float, leaving: bool = False) -> list[Second]:
+        """Return the seconds that are over, each once."""
+        now_s = time.time()
+        if self.room.kind == "lesson":
+            current = None if leaving or now_s - self._read_s > 1 else next(reversed(self._pending), None)
+            return [self._pending.pop(second) for second in list(self._pending) if second != current]
+
+        finished = [
+            self._pending.pop(second) for second in sorted(self._pending) if second < int(now_s) or leaving
+        ]
+        # When frames come more than a second apart, a reading stands until the next is due.
+        if (
+            not finished
+            and self._last
+            and self._last.second + 1 < int(now_s)
+            and now_s - self._read_s < interval_s + 1.5
+        ):
+            finished = [self._last._replace(second=self._last.second + 1)]
+        self._last = finished[-1] if finished else self._last
+        return finished

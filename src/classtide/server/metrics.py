@@ -1,0 +1,11 @@
+"""Prometheus metrics. None names a room or a person."""
+
+from prometheus_client import Counter, Gauge, Histogram
+
+STREAMS = Gauge("classtide_streams", "Open frame streams")
+FRAMES = Counter("classtide_frames", "Frames received, by what became of them", ["outcome"])
+LATENCY = Histogram("classtide_frame_seconds", "From a frame's arrival to its reading")
+INTERVAL = Gauge("classtide_frame_interval_seconds", "The time between frames that clients are asked for")
+REQUESTS = Counter("classtide_requests", "HTTP requests", ["method", "route", "status"])
+JOBS = Counter("classtide_jobs", "Uploaded recordings, by how their analysis ended", ["status"])
+STORE_FAILURES = Counter("classtide_store_failures", "Times that readings could not be written")

@@ -1,0 +1,33 @@
+import { Classtide } from "./classtide.js";
+import { clock } from "./clock.js";
+import { byId } from "./dom.js";
+
+const REWIND_S = 2; // drifting starts a little before it shows
+const video = byId("lesson");
+const position = () => (video && !video.paused && !video.ended ? video.currentTime : undefined);
+const client = new Classtide({ room: byId("panel").dataset.room, position });
+client.mount(byId("panel"));
+
+if (video) {
+  const [offer, back] = [byId("offer"), byId("back")];
+  let leftAt = 0;
+  client.addEventListener("drift", ({ detail }) => {
+    if (video.paused) return;
+    video.pause();
+    if (document.fullscreenElement) document.exitFullscreen();
+    leftAt = Math.max(0, (detail.position_s ?? video.currentTime) - REWIND_S);
+    byId("why").textContent = detail.state === "drowsy"
+      ? "You seem sleepy. How about a five-minute break? The lesson will wait."
+      : "Paused, because you seemed to drift off.";
+    back.textContent = `Go back to ${clock(leftAt)}`;
+    offer.hidden = false;
+    back.focus();
+  });
+  back.addEventListener("click", () => {
+    video.currentTime = leftAt;
+    video.play();
+  });
+  byId("carry-on").addEventListener("click", () => video.play());
+  video.addEventListener("play", () => (offer.hidden = true));
+  video.addEventListener("error", () => (byId("unplayable").hidden = false));
+}

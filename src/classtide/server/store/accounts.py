@@ -1,0 +1,106 @@
+"""Teachers, and the secrets that stand for them. No secret is stored, only its hash."""
+
+import hashlib
+import hmac
+import os
+from collections.abc import Sequence
+from typing import Any, Literal
+
+from sqlalchemy import Connection, delete, insert, or_, select
+
+from classtide.server.store.database import Record, hash_of, new_id, new_secret, now
+from classtide.server.store.schema import secrets, teachers
+
+Kind = Literal["session", "key", "invitation"]
+LIFETIMES_S = {"session": 14 * 86400, "invitation": 7 * 86400}
+NOBODY = f"{'00' * 16}:{'00' * 64}"
+
+
+def hash_password(password: str, salt: bytes = b"") -> str:
+    salt = salt or os.urandom(16)
+    digest = hashlib.scrypt(password.encode(errors="replace"), salt=salt, n=2**14, r=8, p=5)
+    return f"{salt.hex()}:{digest.hex()}"
+
+
+def has_teachers(db: Connection) -> bool:
+    return db.execute(select(teachers.c.id).limit(1)).first() is not None
+
+
+def find_teacher(db: Connection, username: str) -> Record | None:
+    return db.execute(select(teachers).where(teachers.c.username == username)).first()
+
+
+def add_teacher(db: Connection, username: str, password_hash: str) -> str:
+    db.execute(
+        insert(teachers).values(id=(teacher_id := new_id()), username=username, password_hash=password_hash)
+    )
+    return teacher_id
+
+
+def set_password(db: Connection, teacher_id: str, password_hash: str) -> None:
+    """This also signs the teacher out everywhere."""
+    db.execute(teachers.update().where(teachers.c.id == teacher_id).values(password_hash=password_hash))
+    db.execute(delete(secrets).where(secrets.c.teacher_id == teacher_id, secrets.c.kind == "session"))
+
+
+def check_password(db: Connection, username: str, password: str) -> str | None:
+    """Return the teacher's id. It takes as long whether or not the name exists."""
+    teacher = find_teacher(db, username)
+    stored = teacher.password_hash if teacher else NOBODY
+    matches = hmac.compare_digest(stored, hash_password(password, bytes.fromhex(stored.partition(":")[0])))
+    return teacher.id if teacher and matches else None
+
+
+def issue(db: Connection, kind: Kind, teacher_id: str | None, label: str = "") -> tuple[str, str]:
+    """Return the new secret's id, and the secret."""
+    secret_id, (secret, hashed) = new_id(), new_secret()
+    expires_at = now() + LIFETIMES_S[kind] if kind in LIFETIMES_S else None
+    values = {
+        "kind": kind,
+        "teacher_id": teacher_id,
+        "label": label,
+        "created_at": now(),
+        "expires_at": expires_at,
+    }
+    db.execute(insert(secrets).values(id=secret_id, hash=hashed, **values))
+    return secret_id, secret
+
+
+def issue_from_console(db: Connection, username: str = "") -> str:
+    """An invitation for the first teacher or, given a name, for that teacher to choose a new password."""
+    db.execute(delete(secrets).where(secrets.c.teacher_id.is_(None)))
+    return issue(db, "invitation", None, username)[1]
+
+
+def holder(db: Connection, kind: Kind, secret: str) -> Record | None:
+    return db.execute(
+        select(teachers.c.id, teachers.c.username).join(secrets).where(*_is(kind, secret))
+    ).first()
+
+
+def use_up(db: Connection, kind: Kind, secret: str) -> Record | None:
+    return db.execute(delete(secrets).where(*_is(kind, secret)).returning(secrets.c.label)).first()
+
+
+def keys_of(db: Connection, teacher_id: str) -> Sequence[Record]:
+    own = select(secrets).where(secrets.c.teacher_id == teacher_id, secrets.c.kind == "key")
+    return db.execute(own.order_by(secrets.c.created_at)).all()
+
+
+def revoke_key(db: Connection, teacher_id: str, key_id: str) -> bool:
+    return bool(
+        db.execute(delete(secrets).where(secrets.c.id == key_id, secrets.c.teacher_id == teacher_id)).rowcount
+    )
+
+
+def live_hashes(db: Connection, hashes: Sequence[str]) -> set[str]:
+    return set(db.scalars(select(secrets.c.hash).where(secrets.c.hash.in_(hashes))))
+
+
+def expire_secrets(db: Connection) -> None:
+    db.execute(delete(secrets).where(secrets.c.expires_at < now()))
+
+
+def _is(kind: Kind, secret: str) -> list[Any]:
+    unexpired = or_(secrets.c.expires_at.is_(None), secrets.c.expires_at > now())
+    return [secrets.c.kind == kind, secrets.c.hash == hash_of(secret), unexpired]

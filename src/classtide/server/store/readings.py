@@ -1,0 +1,107 @@
+"""Each learner's seconds, and the totals that are kept in step with them."""
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from sqlalchemy import Connection, delete, func, select, tuple_, update
+
+from classtide.core.prediction import Prediction
+from classtide.core.states import State
+from classtide.server.config import MIN_ANONYMOUS
+from classtide.server.store.database import Record, upsert
+from classtide.server.store.schema import learners, readings, totals
+
+
+class Second(NamedTuple):
+    learner_id: int
+    second: int
+    state: State
+    prediction: Prediction | None
+
+
+def store_seconds(db: Connection, seconds: Sequence[Second]) -> None:
+    """A learner counts once for a second, so watching a passage again adds nothing."""
+    owners = {
+        row.id: row for row in db.execute(select(learners).where(learners.c.id.in_({s[0] for s in seconds})))
+    }
+    rows = [
+        {
+            "learner_id": learner_id,
+            "second": second,
+            "state": state,
+            "label": prediction.label if prediction else None,
+            "probabilities": [round(p, 3) for p in prediction.probabilities.values()] if prediction else None,
+        }
+        for learner_id, second, state, prediction in seconds
+        if learner_id in owners
+    ]
+    if not rows:
+        return
+    added = db.execute(upsert(db, readings).on_conflict_do_nothing().returning(readings), rows)
+    counts = Counter(
+        (
+            owners[row.learner_id].room_id,
+            row.second,
+            owners[row.learner_id].name is not None,
+            row.state,
+            row.label or "",
+        )
+        for row in added
+    )
+    if counts:
+        adding, key = upsert(db, totals), [column.name for column in totals.primary_key]
+        more = adding.on_conflict_do_update(
+            index_elements=key, set_={"learners": totals.c.learners + adding.excluded.learners}
+        )
+        db.execute(
+            more,
+            [{**dict(zip(key, values, strict=True)), "learners": n} for values, n in sorted(counts.items())],
+        )
+
+
+def seconds_of(db: Connection, learner_id: int, since: int = 0) -> Sequence[Record]:
+    own = select(readings).where(readings.c.learner_id == learner_id, readings.c.second >= since)
+    return db.execute(own.order_by(readings.c.second)).all()
+
+
+def named_states(db: Connection, room_id: str, second: int) -> Sequence[Record]:
+    present = (
+        select(learners.c.name, readings.c.state, readings.c.label)
+        .join(readings)
+        .where(readings.c.second == second)
+    )
+    return db.execute(
+        present.where(learners.c.room_id == room_id, learners.c.name.is_not(None)).order_by(learners.c.id)
+    ).all()
+
+
+def shown_totals(db: Connection, room_id: str, since: int, until: int) -> list[Record]:
+    """The only way that totals are read. Anonymous learners are in a second only if enough of them are."""
+    within = select(totals).where(
+        totals.c.room_id == room_id, totals.c.second >= since, totals.c.second < until
+    )
+    rows = db.execute(within).all()
+    anonymous: Counter[int] = Counter()
+    for _, second, named, _, _, count in rows:
+        anonymous[second] += 0 if named else count
+    return [row for row in rows if row.named or anonymous[row.second] >= MIN_ANONYMOUS]
+
+
+def withdraw(db: Connection, learner: Record, from_shown_totals: bool) -> None:
+    """Take a learner out of the totals. Taking an anonymous one out of shown totals would single them out."""
+    bucket = [totals.c.room_id == learner.room_id, totals.c.named == (learner.name is not None)]
+    own = select(readings.c.second, readings.c.state, func.coalesce(readings.c.label, "")).where(
+        readings.c.learner_id == learner.id
+    )
+    if not from_shown_totals:
+        few = (
+            select(totals.c.second)
+            .where(*bucket)
+            .group_by(totals.c.second)
+            .having(func.sum(totals.c.learners) < MIN_ANONYMOUS)
+        )
+        own = own.where(readings.c.second.in_(few.correlate(None)))
+    theirs = tuple_(totals.c.second, totals.c.state, totals.c.label).in_(own)
+    db.execute(update(totals).where(*bucket, theirs).values(learners=totals.c.learners - 1))
+    db.execute(delete(totals).where(*bucket, totals.c.learners <= 0))

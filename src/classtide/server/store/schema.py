@@ -1,0 +1,126 @@
+"""The tables. A change here needs a migration in migrations/versions. Times are Unix seconds."""
+
+from typing import Any
+
+from sqlalchemy import JSON, BigInteger, Boolean, Column, Float, ForeignKey, Integer, MetaData, String, Table
+
+metadata = MetaData()
+
+
+def _column(name: str, kind: Any, **options: Any) -> Column[Any]:
+    return Column(name, kind, **{"nullable": False, **options})
+
+
+def _owned_by(table: str, primary_key: bool = False) -> Column[Any]:
+    parent = ForeignKey(f"{table}s.id", ondelete="CASCADE")
+    return Column(f"{table}_id", parent, nullable=False, primary_key=primary_key, index=not primary_key)
+
+
+teachers = Table(
+    "teachers",
+    metadata,
+    _column("id", String, primary_key=True),
+    _column("username", String, unique=True),
+    _column("password_hash", String),
+)
+
+# Sessions, API keys and invitations. The first invitation is from nobody.
+secrets = Table(
+    "secrets",
+    metadata,
+    _column("id", String, primary_key=True),
+    _column("hash", String, unique=True),
+    _column("kind", String),
+    Column("teacher_id", ForeignKey("teachers.id", ondelete="CASCADE"), index=True),
+    _column("label", String),
+    _column("created_at", BigInteger),
+    Column("expires_at", BigInteger),
+)
+
+rooms = Table(
+    "rooms",
+    metadata,
+    _column("id", String, primary_key=True),
+    _owned_by("teacher"),
+    _column("code", String, unique=True),
+    _column("title", String),
+    _column("kind", String),
+    _column("origins", JSON),
+    _column("retention_days", Integer),
+    _column("model", JSON),
+    _column("created_at", BigInteger),
+    Column("started_at", BigInteger),
+    Column("ended_at", BigInteger),
+)
+
+learners = Table(
+    "learners",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    _owned_by("room"),
+    _column("token_hash", String, unique=True),
+    Column("name", String),
+    Column("consent", String),  # the version of the statement agreed to
+    _column("expires_at", BigInteger, index=True),
+    sqlite_autoincrement=True,  # a deleted learner's number must never pass to another
+)
+
+# `second` is a Unix second in a live class, and the position in the video in a lesson.
+readings = Table(
+    "readings",
+    metadata,
+    _owned_by("learner", primary_key=True),
+    _column("second", BigInteger, primary_key=True),
+    _column("state", String),
+    Column("label", String),
+    Column("probabilities", JSON(none_as_null=True)),
+    sqlite_with_rowid=False,
+)
+
+totals = Table(
+    "totals",
+    metadata,
+    _owned_by("room", primary_key=True),
+    _column("second", BigInteger, primary_key=True),
+    _column("named", Boolean, primary_key=True),
+    _column("state", String, primary_key=True),
+    _column("label", String, primary_key=True),  # empty without a model, or when not seen
+    _column("learners", Integer),
+    sqlite_with_rowid=False,
+)
+
+markers = Table(
+    "markers",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    _owned_by("room"),
+    _column("second", BigInteger),
+    _column("text", String),
+    _column("is_question", Boolean),
+    sqlite_autoincrement=True,
+)
+
+# An answer outlives its learner, as a count.
+answers = Table(
+    "answers",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    _owned_by("marker"),
+    Column("learner_id", ForeignKey("learners.id", ondelete="SET NULL"), index=True),
+    _column("named", Boolean),
+    _column("answer", String),
+)
+
+recordings = Table(
+    "recordings",
+    metadata,
+    _column("id", String, primary_key=True),
+    _owned_by("teacher"),
+    _column("name", String),
+    _column("status", String),
+    _column("progress", Float),
+    _column("message", String),
+    _column("attempts", Integer),
+    _column("created_at", BigInteger),
+    _column("touched_at", BigInteger),
+)

@@ -1,0 +1,57 @@
+"""Takes uploads in, and gives results out."""
+
+import asyncio
+import shutil
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from fastapi import HTTPException, Request, Response
+from starlette.requests import ClientDisconnect
+
+from classtide.core.errors import InputError
+from classtide.core.files import replacing
+from classtide.media.video import Video
+
+SPARE_BYTES = 512 * 2**20  # the database must never find the disk full
+RAW_BODY: dict[str, Any] = {
+    "requestBody": {
+        "required": True,
+        "content": {"application/octet-stream": {"schema": {"type": "string", "format": "binary"}}},
+    }
+}
+MEDIA_TYPES = {".html": "text/html", ".csv": "text/csv", ".json": "application/json"}
+
+
+async def receive_file(request: Request, path: Path, name: str, check: Callable[[Path], object]) -> None:
+    """Write the request's body to `path`, if it passes `check`. Errors call it by `name`."""
+    try:
+        with replacing(path) as draft:
+            with draft.open("wb") as file:
+                _require_space(path, int(request.headers.get("content-length", 0)))
+                async for chunk in request.stream():
+                    _require_space(path, len(chunk))
+                    await asyncio.to_thread(file.write, chunk)
+            await asyncio.to_thread(check, draft)
+    except InputError as error:
+        raise HTTPException(422, str(error).replace(str(draft), name)) from error
+    except ClientDisconnect as error:
+        raise HTTPException(400, "The upload broke off.") from error
+
+
+def check_video(path: Path) -> None:
+    with Video(path, 1):
+        pass
+
+
+def result_file(path: Path) -> Response:
+    # A report states its own, stricter, policy for what it loads.
+    headers = {"content-security-policy": "frame-ancestors 'none'"}
+    if path.suffix == ".csv":
+        headers["content-disposition"] = f'attachment; filename="{path.name}"'
+    return Response(path.read_bytes(), media_type=MEDIA_TYPES[path.suffix], headers=headers)
+
+
+def _require_space(path: Path, more_bytes: int) -> None:
+    if shutil.disk_usage(path.parent).free < more_bytes + SPARE_BYTES:
+        raise HTTPException(507, "The server has too little disk space for this.")

@@ -1,0 +1,108 @@
+"""Where pictures come in: photos, and the two kinds of stream."""
+
+import asyncio
+from contextlib import suppress
+from io import BytesIO
+
+from fastapi import APIRouter, HTTPException, Request, WebSocket, WebSocketDisconnect
+from pydantic import BaseModel, ValidationError
+
+from classtide.analysis.photos import analyze_picture
+from classtide.core.errors import ClasstideError
+from classtide.core.frame import Frame
+from classtide.core.prediction import Model
+from classtide.media.photo import decode_photo
+from classtide.server.consent import statement
+from classtide.server.live.attendance import Attendance
+from classtide.server.live.messages import Face, Hello, describe
+from classtide.server.live.stream import ENDED, FULL, REFUSED, Stream
+from classtide.server.store import accounts, learners, rooms
+from classtide.server.store.database import hash_of
+from classtide.server.web.context import App, Services, Teacher
+from classtide.server.web.files import RAW_BODY
+
+HELLO_WITHIN_S = 5
+
+router = APIRouter(prefix="/api", tags=["analysis"])
+_one_photo = asyncio.Lock()  # so that photos take one place in the queue, like any stream
+
+
+class Photo(BaseModel):
+    width: int
+    height: int
+    faces: list[Face]
+
+
+@router.post("/photos", openapi_extra=RAW_BODY)
+async def analyse_photo(request: Request, teacher: Teacher, app: App) -> Photo:
+    """Judge each face in the photo that is the request's body. Nothing is stored."""
+    body = BytesIO(await request.body())
+    try:
+        async with _one_photo:
+            reading = await app.hub.pool.run(
+                lambda: analyze_picture(Frame(decode_photo(body, "The body")), model=app.config.model)
+            )
+    except ClasstideError as error:
+        folder = app.config.model.folder if app.config.model else None
+        raise HTTPException(422, str(error).replace(f"{folder}:", "The server's model")) from error
+    return Photo(
+        width=reading.size[0],
+        height=reading.size[1],
+        faces=[Face(**describe(one)) for one in reading.learners],
+    )
+
+
+@router.websocket("/stream")
+async def stream_with_key(socket: WebSocket, app: App) -> None:
+    def is_known(key: str) -> bool:
+        with app.engine.connect() as db:
+            return accounts.holder(db, "key", key) is not None
+
+    with suppress(WebSocketDisconnect):
+        hello = await _hello(socket)
+        if not hello or not await asyncio.to_thread(is_known, hello.token):
+            return await socket.close(REFUSED, "the first message must be JSON with a key as its token")
+        if not app.hub.has_space():
+            return await socket.close(FULL, "the server is full")
+        stream = Stream(socket, app.hub.pool, app.config.model)
+        with app.hub.keyed(stream, hash_of(hello.token)):
+            stream.send({"type": "ready"})
+            await stream.run(hello.paced)
+    return None
+
+
+@router.websocket("/join/{code}/stream")
+async def stream_as_learner(socket: WebSocket, code: str, app: App) -> None:
+    with suppress(WebSocketDisconnect):
+        hello = await _hello(socket)
+        if not hello or not (attendance := await asyncio.to_thread(_attendance, app, code, hello.token)):
+            return await socket.close(REFUSED, "join the room first")
+        room, config = attendance.room, app.config
+        if room.ended_at:
+            return await socket.close(ENDED, "the class has ended")
+        if Model(**room.model) != config.about_model:
+            return await socket.close(ENDED, "the server's model has changed since this room was made")
+        if not app.hub.has_space(room.id):
+            return await socket.close(FULL, "the room is full")
+        stream = Stream(socket, app.hub.pool, config.model, attendance.record)
+        stream.accepts_frames = attendance.learner.consent == statement(room, config.about_model).version
+        with app.hub.attending(stream, attendance):
+            stream.send({"type": "ready"})
+            await stream.run(hello.paced)
+    return None
+
+
+async def _hello(socket: WebSocket) -> Hello | None:
+    """The token comes in a message, since an address ends up in logs."""
+    await socket.accept()
+    try:
+        return Hello.model_validate_json(await asyncio.wait_for(socket.receive_text(), HELLO_WITHIN_S))
+    except (TimeoutError, ValidationError, KeyError):
+        return None
+
+
+def _attendance(app: Services, code: str, token: str) -> Attendance | None:
+    with app.engine.connect() as db:
+        room = rooms.room_by_code(db, code)
+        learner = learners.find_learner(db, room.id, token) if room else None
+    return Attendance(room, learner) if room and learner else None

@@ -1,0 +1,101 @@
+"""All that a learner can do."""
+
+from fastapi import APIRouter, HTTPException, Request
+from fastapi.responses import FileResponse
+from pydantic import BaseModel, Field
+
+from classtide.core.learner import Run
+from classtide.server.config import MAX_ROOM_LEARNERS, Config
+from classtide.server.consent import Statement, statement
+from classtide.server.store import learners, markers, readings
+from classtide.server.store.rooms import Room
+from classtide.server.timelines import first_second, state_runs
+from classtide.server.web.context import App, Db, JoinedRoom, Me, throttle
+from classtide.server.web.fields import Line, Secret
+
+router = APIRouter(prefix="/api/join/{code}", tags=["learners"])
+
+
+class Invitation(BaseModel):
+    title: str
+    kind: str
+    ended: bool
+    statement: Statement
+
+
+class Consent(BaseModel):
+    consent: Secret | None = Field(
+        description="The version of the statement agreed to, or null for no camera."
+    )
+
+
+class Joining(Consent):
+    name: Line | None = None
+
+
+class Joined(BaseModel):
+    token: str
+
+
+class OwnData(Joining):
+    expires_at: int
+    runs: list[Run]
+
+
+class Reply(BaseModel):
+    answer: markers.Answer
+
+
+@router.get("")
+def read_statement(room: JoinedRoom, app: App) -> Invitation:
+    said = statement(room, app.config.about_model)
+    return Invitation(title=room.title, kind=room.kind, ended=bool(room.ended_at), statement=said)
+
+
+@router.post("", status_code=201)
+def join(body: Joining, request: Request, room: JoinedRoom, db: Db, app: App) -> Joined:
+    throttle(app.joins, request)
+    if room.ended_at:
+        raise HTTPException(410, "This class has ended.")
+    _check_consent(body, room, app.config)
+    if learners.count_learners(db, room.id) >= MAX_ROOM_LEARNERS:
+        raise HTTPException(409, "This room is full.")
+    return Joined(token=learners.add_learner(db, room, body.name, body.consent))
+
+
+@router.get("/me")
+def read_own_data(room: JoinedRoom, me: Me, db: Db) -> OwnData:
+    runs = state_runs(readings.seconds_of(db, me.id), first_second(room))
+    return OwnData(name=me.name, consent=me.consent, expires_at=me.expires_at, runs=runs)
+
+
+@router.put("/me/consent", status_code=204)
+def give_or_withdraw_consent(body: Consent, room: JoinedRoom, me: Me, db: Db, app: App) -> None:
+    _check_consent(body, room, app.config)
+    learners.set_consent(db, me.id, body.consent)
+
+
+@router.delete("/me", status_code=204)
+def delete_own_data(me: Me, db: Db) -> None:
+    learners.delete_learner(db, me)
+
+
+@router.put("/me/answers/{question_id}", status_code=204)
+def answer(question_id: int, body: Reply, room: JoinedRoom, me: Me, db: Db) -> None:
+    question = markers.open_questions(db, [room.id]).get(room.id)
+    if not question or question.id != question_id:
+        raise HTTPException(410, "This question has closed.")
+    markers.store_answer(db, question_id, me, body.answer)
+
+
+@router.get("/video", response_class=FileResponse)
+def watch_lesson(room: JoinedRoom, app: App) -> FileResponse:
+    """Whoever has the lesson's link may watch it, whether or not they agree to the camera."""
+    if not (path := app.config.lesson_video(room.id)).exists():
+        raise HTTPException(404, "This room has no video.")
+    return FileResponse(path, media_type="video/mp4", headers={"cache-control": "private"})
+
+
+def _check_consent(body: Consent, room: Room, config: Config) -> None:
+    if body.consent not in (None, statement(room, config.about_model).version):
+        raise HTTPException(409, "The statement has changed. Read it again.")
