@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import os
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import ExitStack
 from itertools import chain, count
@@ -47,6 +48,8 @@ class ResultFolder:
         existing = next(folder for folder in (self.path, *self.path.absolute().parents) if folder.exists())
         if not existing.is_dir():
             raise OutputError(f"{existing}: is a file; choose another folder with --out")
+        if not os.access(existing, os.W_OK):
+            raise OutputError(f"{existing}: cannot be written to; choose another folder with --out")
         for name in names:
             path = self.path / name
             if (path.exists() or path.is_symlink()) and not self.wrote(name):

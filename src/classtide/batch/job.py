@@ -9,7 +9,7 @@ from classtide.analysis.recording import analyze
 from classtide.batch.folder import ResultFolder
 from classtide.batch.plan import ANNOTATED, Plan
 from classtide.batch.results import REPORT, TIMELINE_FILES, write_results
-from classtide.core.errors import InputError, OutputError
+from classtide.core.errors import InputError, ModelError, OutputError
 from classtide.core.parallel import attempt_each
 from classtide.core.reading import Reading
 from classtide.core.settings import Settings
@@ -60,8 +60,11 @@ class Job:
                 self._do_video(name, video)
             except (InputError, OutputError) as error:
                 self._fail(str(error), video, name + video.suffix)
-        if plan.photos:
-            self._do_photos()
+        try:
+            if plan.photos:
+                self._do_photos()
+        except ModelError as error:
+            self._fail(str(error))
         if has_index and outcome.lessons:
             self.folder.write(
                 {INDEX: partial(write_index, outcome.lessons, len(outcome.photos), outcome.failures)}

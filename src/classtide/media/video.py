@@ -68,7 +68,13 @@ class Video:
         frame = None
         for time_s, frame in self._ahead:
             self._check_limits(frame.width, frame.height, max(time_s, self.end_s))
-            yield Frame(upright.pixels(frame), time_s)
+            try:
+                pixels = upright.pixels(frame)
+            except av.FFmpegError as error:
+                raise InputError(
+                    f"{self.path}: its pictures are in a form that cannot be converted"
+                ) from error
+            yield Frame(pixels, time_s)
         if frame is None:
             raise InputError(f"{self.path}: holds no frame that can be decoded")
 

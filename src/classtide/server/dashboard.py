@@ -14,6 +14,7 @@ from classtide.server.timelines import class_timeline, first_second
 
 WINDOW_S = 15 * 60
 SETTLED_S = 2  # how long a second takes to be stored in full
+CHART_POINTS = 200
 TREND_S, TREND_STEP = 30, 0.08
 
 
@@ -76,7 +77,7 @@ def dashboard(db: Connection, room: Room) -> Dashboard:
         chart=Chart(
             start_s=start - first,
             duration_s=timeline.duration_s,
-            engagement=charts.engagement_paths(curve),
+            engagement=charts.engagement_paths(curve, CHART_POINTS),
             coverage=charts.coverage_paths(curve),
             dips=[(dip.start_s, dip.end_s) for dip in timeline.dips],
         ),

@@ -3,6 +3,7 @@
 import logging
 import socket
 import ssl
+import sys
 from collections.abc import Callable
 from pathlib import Path
 
@@ -11,7 +12,7 @@ import uvicorn
 from classtide.core.errors import SetupError
 from classtide.faces.networks import networks
 from classtide.server.app import create_app
-from classtide.server.config import MAX_FRAME_BYTES, Config
+from classtide.server.config import MAX_FRAME_BYTES, MAX_STREAMS, Config
 from classtide.server.store import accounts
 from classtide.server.store.database import open_database
 from classtide.server.web.accounts import invitation_url
@@ -32,6 +33,7 @@ def launch(
     logging.getLogger("classtide").setLevel(logging.INFO)
     config.data.mkdir(mode=0o700, parents=True, exist_ok=True)
     engine = open_database(config.database_url)
+    _allow_many_sockets()
     networks()
     if config.model:
         config.model.load()
@@ -72,3 +74,13 @@ def launch(
             say(f"To {purpose}, open this one-time link:")
             say(invitation_url(origin, accounts.issue_from_console(db, reset or "")))
     uvicorn.Server(settings).run([listener])
+
+
+def _allow_many_sockets() -> None:
+    """The usual limit on open files, 256 or 1,024, is less than a full server needs."""
+    if sys.platform != "win32":
+        import resource
+
+        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+        wanted = 8 * MAX_STREAMS if hard == resource.RLIM_INFINITY else min(8 * MAX_STREAMS, hard)
+        resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, wanted), hard))

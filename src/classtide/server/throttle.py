@@ -21,3 +21,7 @@ class Throttle:
         if len(self._buckets) > MAX_KEYS:
             self._buckets.popitem(last=False)
         return tokens >= 1
+
+    def refund(self, key: object) -> None:
+        if bucket := self._buckets.get(key):
+            self._buckets[key] = (bucket[0] + 1, bucket[1])

@@ -48,3 +48,6 @@ def sweep(config: Config, engine: Engine) -> None:
                 worker.FAILED,
             ):
                 upload.unlink()
+    if engine.dialect.name == "sqlite":  # its log would keep copies of what was deleted
+        with engine.connect() as db:
+            db.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)")

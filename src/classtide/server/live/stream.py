@@ -24,6 +24,7 @@ from classtide.server.live.pool import Pool
 from classtide.server.throttle import Throttle
 
 OUTBOX_SIZE = 32
+FREE_WORK_S, REST = 0.03, 5
 # Close codes. After any but the last, connecting again will not help.
 REFUSED, ENDED, REPLACED, BROKE_RULES, FULL = 4401, 4410, 4409, 4400, 1013
 
@@ -47,6 +48,7 @@ class Stream:
         self._socket, self._pool, self._on_reading = socket, pool, on_reading
         self._analyzer = Analyzer(Settings(one_learner=True), model=model)
         self._started_s = time.monotonic()
+        self._rested_s = 0.0
         self._newest: _Arrival | None = None
         self._arrived = asyncio.Event()
         self._outbox: asyncio.Queue[dict[str, Any]] = asyncio.Queue(OUTBOX_SIZE)
@@ -102,6 +104,7 @@ class Stream:
             self._arrived.clear()
             if not self._newest:
                 continue
+            await asyncio.sleep(self._rested_s - time.monotonic())
             arrival, result = await self._pool.run(self._read_newest)
             if isinstance(result, InputError):
                 metrics.FRAMES.labels("refused").inc()
@@ -121,11 +124,14 @@ class Stream:
         arrival, self._newest = self._newest, None
         assert arrival
         time_s = arrival.arrived_s - self._started_s if arrival.note.time_s is None else arrival.note.time_s
+        started_s = time.monotonic()
         try:
             pixels = decode_photo(BytesIO(arrival.picture), "the frame", MAX_FRAME_PIXELS)
             return arrival, self._analyzer.push(Frame(pixels, time_s)).main_learner
         except InputError as error:
             return arrival, error.with_traceback(None)
+        finally:  # a stream of costly frames must not crowd out the others
+            self._rested_s = time.monotonic() + REST * (time.monotonic() - started_s - FREE_WORK_S)
 
     async def _deliver(self) -> None:
         while True:

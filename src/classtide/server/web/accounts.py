@@ -5,7 +5,16 @@ from pydantic import BaseModel
 from sqlalchemy import Connection
 
 from classtide.server.store import accounts
-from classtide.server.web.context import COOKIE, App, Db, SignedIn, own_origin, throttle
+from classtide.server.web.context import (
+    COOKIE,
+    App,
+    Db,
+    SignedIn,
+    address_of,
+    own_origin,
+    services_of,
+    throttle,
+)
 from classtide.server.web.fields import Line, Password, Secret, Username
 
 router = APIRouter(prefix="/api", tags=["accounts"])
@@ -101,6 +110,7 @@ def revoke_key(key_id: str, db: Db, teacher: SignedIn) -> None:
 
 
 def _sign_in(db: Connection, teacher_id: str, request: Request, response: Response) -> None:
+    services_of(request).sign_ins.refund(address_of(request))  # only failures count
     secret, secure = accounts.issue(db, "session", teacher_id)[1], own_origin(request).startswith("https")
     response.set_cookie(
         COOKIE, secret, accounts.LIFETIMES_S["session"], httponly=True, secure=secure, samesite="lax"

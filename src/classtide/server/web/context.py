@@ -42,8 +42,12 @@ def is_own_origin(connection: HTTPConnection, origin: str) -> bool:
     return origin == own_origin(connection) or origin.partition("://")[2] == connection.url.netloc
 
 
-def throttle(limit: Throttle, request: Request, *more: object) -> None:
-    if not limit.allows((request.client and request.client.host, *more)):
+def address_of(request: Request) -> str | None:
+    return request.client.host if request.client else None
+
+
+def throttle(limit: Throttle, request: Request) -> None:
+    if not limit.allows(address_of(request)):
         raise HTTPException(429, "Too many attempts. Wait a minute, and try again.")
 
 
