@@ -60,6 +60,17 @@ def test_a_profile_photo_in_place_of_a_camera_is_not_seen(tiles):
     assert sorted(found) == ["." * 18] * (4 - len(tiles)) + [".....________....."] * len(tiles)
 
 
+def test_a_learner_who_starts_behind_a_profile_photo_is_not_seen_until_then():
+    def draw(time_s):
+        return (
+            gallery([0, 2, 4, 6], time_s)
+            if time_s >= 5
+            else profile_photo(gallery([0, None, 4, 6], time_s), 320, 0)
+        )
+
+    assert strips(play(draw, 10)) == ["." * 10] * 3 + ["_____....."]
+
+
 def test_a_still_face_is_no_learner_even_under_noise_and_heavy_compression(tmp_path):
     noise = np.random.default_rng(0).integers(0, 6, (7, 360, 640, 3), dtype=np.uint8)
 

@@ -23,9 +23,11 @@ def read_manifest(table: Path) -> Dataset:
     problems = []
     for line, cells in rows:
         where, path = f"{table} line {line}", table.parent / cells["path"].replace("\\", "/")
-        if not (exists := _is_file(path)) or not cells["label"]:
-            problem = ("unlabelled", "has no label") if exists else ("missing", "does not exist")
-            problems.append(Problem(problem[0], f"{where}: {cells['path']} {problem[1]}"))  # type: ignore[arg-type]
+        if not _is_file(path):
+            problems.append(Problem("missing", f"{where}: {cells['path']} does not exist"))
+            continue
+        if not cells["label"]:
+            problems.append(Problem("unlabelled", f"{where}: {cells['path']} has no label"))
             continue
         if empty := next((name for name in given if not cells[name]), None):
             raise InputError(
@@ -33,16 +35,9 @@ def read_manifest(table: Path) -> Dataset:
             )
         if "split" in given and cells["split"].casefold() not in PART_NAMES:
             raise InputError(f"{where}: the split {cells['split']!r} is not train, validation or test")
-        subject = (
-            whole_number(cells.get("subject", "")).casefold().lstrip("0") or "0"
-            if "subject" in given
-            else None
-        )
+        part = PART_NAMES.get(cells.get("split", "").casefold())
         item = Item(
-            path,
-            spelling[_label(cells)],
-            subject,
-            PART_NAMES.get(cells.get("split", "").casefold()),
+            path, spelling[_label(cells)], _subject(cells["subject"]) if "subject" in given else None, part
         )
         if items.setdefault(path, item) is not item:
             if items[path] != item:
@@ -57,6 +52,11 @@ def read_manifest(table: Path) -> Dataset:
 
 def _label(cells: dict[str, str]) -> str:
     return whole_number(" ".join(cells["label"].split()))
+
+
+def _subject(cell: str) -> str:
+    """A spreadsheet turns 007 into 7, and one person must not become two."""
+    return whole_number(cell).casefold().lstrip("0") or "0"
 
 
 def _is_file(path: Path) -> bool:

@@ -1,13 +1,10 @@
 """Follows faces from frame to frame, running the networks only on what has changed."""
 
 import math
-from dataclasses import dataclass
 from itertools import chain
 
-from classtide.core.cues import Cues
 from classtide.faces.crops import Pyramid, Square
 from classtide.faces.detector import Detection, detect
-from classtide.faces.eyes import Eyes
 from classtide.faces.mesh import fit_meshes
 from classtide.faces.patch import Patch
 from classtide.faces.reader import (
@@ -18,65 +15,19 @@ from classtide.faces.reader import (
     fit_detections,
     look_near,
     overlap,
-    pose,
     read_cues,
 )
 from classtide.faces.search import Search
 from classtide.faces.still import in_reading_order
+from classtide.faces.track import Track
 
-# Shut eyes change the patch by 1.1 or more and a yawn by 1.3; heavy compression by up to 0.45.
-REREAD_CHANGE, REREAD_EYE_CHANGE = 0.5, 0.38
-LIVELY_CHANGE = 0.8
-REREAD_AFTER_S, RECHECK_AFTER_S = 8.0, 0.45
-DOUBTFUL_EYE, DOUBTFUL_YAW_DEG = 0.23, (28, 46)
-MOVED_PX, MOVED_SIZES = 0.35, 0.005
-SAME_PICTURE_LIKENESS, SIMILAR_LIKENESS = 0.85, 0.72
+SIMILAR_LIKENESS = 0.72
 FAIR_MESH = 9.0
 STILL_S = 3.0  # a face that is still for this long may be a poster
 BLANK_CONTRAST = 3.0
 REACH = 1.3  # in face sizes
 # A lost face is sought this many frames after its loss, in a window of this many face sizes.
 RETRIES = {1: 2.8, 2: 5.5, 3: 3.4, 5: 2.3, 8: 4.6, 14: 3.0}
-
-
-@dataclass(slots=True, eq=False)
-class Track:
-    """A face for as long as it is seen without a break."""
-
-    face: Square
-    cues: Cues
-    eyes: Eyes | None
-    patch: Patch
-    read_s: float
-    changed_s: float  # when it last looked different
-    likeness: float = 0.0  # to the face when it was last read
-    changed: bool = False  # since it was last read, by enough to alter a cue
-    moved: bool = True  # since the last frame, by more than a still picture could
-    drift: tuple[complex, complex] = (0j, 0j)  # of the centre and the side, since it last counted as moved
-
-    @property
-    def jumped(self) -> bool:
-        """Whether it breaks with the last frame, and so might be someone else."""
-        return self.likeness < SAME_PICTURE_LIKENESS
-
-    def is_due(self, time_s: float) -> bool:
-        """Whether to read it again. A doubtful reading is checked soon, so that one error does not linger."""
-        cues = self.cues
-        doubtful = (
-            cues.eye_openness < DOUBTFUL_EYE or DOUBTFUL_YAW_DEG[0] < abs(cues.yaw_deg) < DOUBTFUL_YAW_DEG[1]
-        )
-        wait_s = max(RECHECK_AFTER_S, self.read_s - self.changed_s) if doubtful else REREAD_AFTER_S
-        return self.changed or (self.moved and time_s - self.read_s >= min(wait_s, REREAD_AFTER_S))
-
-    def follow(self, grey: Pyramid) -> None:
-        face, change, eye_change, self.likeness = self.patch.follow(grey, self.face)
-        centre = self.drift[0] + face.centre - self.face.centre
-        side = self.drift[1] + face.side - self.face.side
-        shifted = abs(centre) + abs(side) / 2 >= max(MOVED_PX, MOVED_SIZES * face.size)
-        self.changed = self.jumped or change > REREAD_CHANGE or eye_change > REREAD_EYE_CHANGE
-        self.moved = self.jumped or shifted or max(change, eye_change) > LIVELY_CHANGE
-        self.drift = (0j, 0j) if self.moved else (centre, side)
-        self.face, self.cues = face, Cues(*pose(grey, face), *self.cues[5:])
 
 
 class Follower:
@@ -161,9 +112,8 @@ def _refit(picture: Pyramid, tracks: list[Track], taken: list[Square]) -> list[F
     """
     fits: list[Fit | None] = []
     doubtful = []
-    for index, (track, mesh) in enumerate(
-        zip(tracks, fit_meshes(picture, [t.face for t in tracks]), strict=True)
-    ):
+    meshes = fit_meshes(picture, [track.face for track in tracks])
+    for index, (track, mesh) in enumerate(zip(tracks, meshes, strict=True)):
         sure = mesh and mesh.confidence >= (FAIR_MESH if track.likeness >= SIMILAR_LIKENESS else SURE_MESH)
         fits.append(mesh if sure or not track.jumped else None)
         if not sure:

@@ -6,11 +6,11 @@ from itertools import product
 from typing import NamedTuple
 
 from classtide.faces.crops import Pyramid, Square
-from classtide.faces.follower import Track
 from classtide.faces.layout import Stir
 from classtide.faces.patch import Patch
 from classtide.faces.place import Place
 from classtide.faces.surroundings import UNCHANGED, Difference, Surroundings
+from classtide.faces.track import Track
 
 JUST_NOW_S = 1.1
 MOST_TRADERS = 8  # more than this are a new layout anyway
@@ -50,11 +50,8 @@ class Places:
             self.layout_changes_s.append(time_s)
             return
         for place in self.active:
-            place.home, place.face, place.frame_size = (
-                place.home.zoomed(factor),
-                place.face.zoomed(factor),
-                size,
-            )
+            place.home, place.face = place.home.zoomed(factor), place.face.zoomed(factor)
+            place.frame_size = size
 
     def assign(self, picture: Pyramid, tracks: Sequence[Track], time_s: float) -> dict[Track, Place]:
         shown = set(self._held.values())
@@ -84,14 +81,8 @@ class Places:
         before = {*self._held.values(), *(p for p in self.active if time_s - p.seen_s <= JUST_NOW_S)}
         gone = before - steady - {claim.place for claim in claims.values()}
         differences = [claim.difference for claim in claims.values()]
-        stir = Stir(
-            len(before),
-            len(gone),
-            len(tracks) - len(claims),
-            self._trades(picture, tracks, claims, gone),
-            differences,
-        )
-        is_new_layout = stir.is_new_layout
+        newcomers, traded = len(tracks) - len(claims), self._trades(picture, tracks, claims, gone)
+        is_new_layout = Stir(len(before), len(gone), newcomers, traded, differences).is_new_layout
 
         placed = {
             track: place
@@ -107,8 +98,9 @@ class Places:
 
         # A face in a new place had its camera off until now, for as long as this layout has stood.
         layout_s = max(self.layout_changes_s, default=0.0)
+        replacing = {track for track, claim in claims.items() if claim.place.moves}
         opened = {
-            track: self._open(picture, track.face, time_s, since_s=time_s if track in claims else layout_s)
+            track: self._open(picture, track.face, time_s, since_s=time_s if track in replacing else layout_s)
             for track in tracks
             if track not in placed
         }
@@ -129,10 +121,9 @@ class Places:
             for place in vacant
             if (remoteness := place.remoteness(track.face)) < 1 or alone
         ]
+        options.sort(key=lambda option: (option[1].difference.is_other_room, option[2]))
         claims: dict[Track, _Claim] = {}
-        for track, claim, _ in sorted(
-            options, key=lambda option: (option[1].difference.is_other_room, option[2])
-        ):
+        for track, claim, _ in options:
             if track not in claims and all(claim.place is not other.place for other in claims.values()):
                 claims[track] = claim
         return claims

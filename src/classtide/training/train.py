@@ -3,7 +3,7 @@
 import hashlib
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cache, partial
+from functools import cache
 from pathlib import Path
 
 import numpy as np
@@ -12,17 +12,14 @@ import torch
 from classtide.core.errors import InputError
 from classtide.core.parallel import OnProgress, attempt_each, no_progress
 from classtide.datasets.audit import Audit
-from classtide.datasets.baselines import baselines_on
 from classtide.datasets.features import Features
 from classtide.datasets.items import PARTS
-from classtide.datasets.splits import TEST, TRAIN, VALIDATION, Split, describe
+from classtide.datasets.splits import TRAIN, Split, describe
 from classtide.datasets.survey import Survey
-from classtide.evaluation.metrics import score
-from classtide.evaluation.predict import predict
 from classtide.models.card import Card, Preprocessing
 from classtide.models.trained import Runner, TrainedModel
 from classtide.runtime.network import BYTES, Network
-from classtide.training import folder
+from classtide.training import folder, record
 from classtide.training.backbone import Backbone, load_backbone
 from classtide.training.batches import Batches
 from classtide.training.classifier import Classifier
@@ -74,19 +71,19 @@ class Training:
             loop.fit(workshop / f"{run_key}-{device.type}.safetensors", self.on_progress, self.say)
 
             draft = workshop / "model"
-            ids: dict[str, list[str]] = {
-                name: [
-                    e.id
-                    for e, part in zip(self.data.entries, self.split.parts, strict=True)
-                    if part == number
-                ]
-                for number, name in enumerate(PARTS)
-            }
-            checksums = folder.write_networks(model, steps.frames, encoder_file, ids, draft)
-            card = self._card(fingerprint, steps, loop, checksums)
+            ids = record.item_ids(self.data, self.split)
+            card = Card(
+                **record.provenance(recipe, self.data, self.split, self.audit),
+                fingerprint=fingerprint,
+                preprocessing=steps,
+                history=loop.run.history,
+                best_epoch=loop.run.best_epoch,
+                scores={},
+                checksums=folder.write_networks(model, steps.frames, encoder_file, ids, draft),
+            )
             folder.write_card(card, draft)
-            card = card.model_copy(update={"scores": self._scores(TrainedModel(draft))})
-            folder.write_card(card, draft)
+            scores = record.scores(TrainedModel(draft), self.data, self.split, self.on_progress)
+            folder.write_card(card := card.model_copy(update={"scores": scores}), draft)
             folder.put_in_place(draft, out)
         return card
 
@@ -126,54 +123,6 @@ class Training:
             dataset.engaged,
         )
         return hashlib.sha256(repr((recipe.model_dump(), backbone.key, content)).encode()).hexdigest()[:24]
-
-    def _card(self, fingerprint: str, steps: Preprocessing, loop: Loop, checksums: dict[str, str]) -> Card:
-        dataset, recipe = self.data.dataset, self.recipe
-        caveats = [f"Its training data leaks. {reason}" for reason in self.audit.leak_reasons]
-        if recipe.weights == "random":
-            caveats.append("Its encoder has random weights, so it is only a test of the pipeline.")
-        return Card(
-            fingerprint=fingerprint,
-            recipe=recipe.model_dump() | {"weights": Path(recipe.weights).name},
-            labels=dataset.labels,
-            ordered=dataset.ordered,
-            engaged=dataset.engaged,
-            preprocessing=steps,
-            data={
-                "name": dataset.name,
-                "layout": dataset.layout,
-                "target": dataset.target,
-                "items": len(dataset.items),
-                "subjects": self.audit.subjects,
-                "left_out": dataset.left_out,
-                "leaks": self.audit.leaks,
-            },
-            split=self.split.note,
-            caveats=caveats,
-            history=loop.run.history,
-            best_epoch=loop.run.best_epoch,
-            scores={},
-            checksums=checksums,
-        )
-
-    def _scores(self, model: TrainedModel) -> dict[str, object]:
-        """Score the exported networks, which are what will be used."""
-        data, parts, scores = self.data, self.split.parts, dict[str, object]()
-        for part in (VALIDATION, TEST):
-            chosen = np.flatnonzero(parts == part)
-            entries = [data.entries[index] for index in chosen]
-            probabilities = np.array(
-                predict(model, entries, partial(self.on_progress, f"Scoring on {PARTS[part]}"))
-            )
-            scores[PARTS[part]] = score(
-                data.targets[chosen],
-                probabilities,
-                data.groups[chosen],
-                data.dataset.labels,
-                data.dataset.ordered,
-            )
-        baselines = baselines_on(data, parts == TRAIN, parts == TEST)
-        return scores | {"baselines": {"majority": baselines.majority, "background": baselines.background}}
 
 
 def _runners(
