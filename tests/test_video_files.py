@@ -35,6 +35,7 @@ FORMS = {
     "no-duration.webm": f"-c:v libvpx {VP} -live 1",
     "fragmented.mp4": "-g 25 -movflags frag_keyframe+empty_moov",
     "anamorphic.mp4": "-vf scale=320:200,setsar=3/2",
+    "latin-1-title.avi": "-c:v mpeg4 -q:v 2 -metadata title=Le\udce7on",
     "longer-sound.mp4": "-f lavfi -i sine=d=12 -c:v copy",
     "Лекция 第1回 a:b %d.MP4": "-c copy -f mp4",
 }

@@ -4,6 +4,7 @@ from collections.abc import Generator, Iterator
 from contextlib import closing
 from pathlib import Path
 from types import TracebackType
+from typing import Any
 
 import av
 from av.container import InputContainer
@@ -23,6 +24,8 @@ READ_AHEAD_PIXELS = 30_000_000
 # Playlists are left out: they would make FFmpeg open other files and addresses.
 CONTAINERS = "mov,matroska,avi,gif,mpegts,mpeg,flv,asf,ogg,ivf,yuv4mpegpipe"
 SOUND_CONTAINERS = "wav,mp3,aac,flac,aiff"  # opened only to say what they are
+# Before 19, which needs Python 3.12, PyAV must be told to accept a title that is not UTF-8.
+ANY_METADATA: dict[str, Any] = {"metadata_errors": "replace"} if av.__version__.startswith("18.") else {}
 
 
 class Video:
@@ -122,7 +125,7 @@ def _open(path: Path) -> InputContainer:
     require_file(path)
     options = {"format_whitelist": f"{CONTAINERS},{SOUND_CONTAINERS}", "protocol_whitelist": "file"}
     try:
-        return av.open(f"file:{path}", container_options=options, metadata_errors="replace")
+        return av.open(f"file:{path}", container_options=options, **ANY_METADATA)
     except av.FFmpegError as error:
         with path.open("rb") as file:
             is_mp4 = file.read(8)[4:] == b"ftyp"
