@@ -33,7 +33,7 @@ def moving_gallery(side: int, seconds: int = 120) -> Path:
     loops = [looped(name, part, w, h) for name, part in CLIPS.items()]
     with replacing(path) as draft, av.open(str(draft), "w", "mp4") as container:
         stream = container.add_stream("libx264", FPS, options={"crf": "23", "preset": "veryfast"})
-        stream.width, stream.height = SIZE
+        stream.codec_context.width, stream.codec_context.height = SIZE
         for index in range(seconds * FPS):
             frame = np.zeros((SIZE[1], SIZE[0], 3), np.uint8)
             for tile in range(side**2):

@@ -47,7 +47,7 @@ def write_lesson(path: Path) -> None:
     path.parent.mkdir(parents=True, exist_ok=True)
     with av.open(str(path), "w") as container:
         stream = container.add_stream("libx264", FPS, options={"preset": "veryfast", "crf": "21"})
-        stream.width, stream.height = WIDTH, HEIGHT
+        stream.codec_context.width, stream.codec_context.height = WIDTH, HEIGHT
         for index in range(DURATION_S * FPS):
             container.mux(stream.encode(av.VideoFrame.from_ndarray(draw(index / FPS), format="rgb24")))
         container.mux(stream.encode())

@@ -31,7 +31,7 @@ def gallery(learners, time_s, columns=None, size=(640, 360), asleep=(), frozen_a
 def write_video(path, draw, duration_s, fps=10, **options):
     with av.open(str(path), "w") as container:
         stream = container.add_stream("libx264", fps, options={"preset": "veryfast", "crf": "21", **options})
-        stream.height, stream.width = draw(0).shape[:2]
+        stream.codec_context.height, stream.codec_context.width = draw(0).shape[:2]
         for index in range(round(duration_s * fps)):
             container.mux(stream.encode(av.VideoFrame.from_ndarray(draw(index / fps), format="rgb24")))
         container.mux(stream.encode())

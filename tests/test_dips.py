@@ -37,6 +37,12 @@ def test_a_short_respite_does_not_split_a_dip_and_stragglers_do_not_stretch_it()
     assert spans(dips) == [(66, 88)]
 
 
+def test_in_a_long_lesson_dips_close_together_are_one():
+    twice = [(10, 2, 18, 0, 0, 0), (8, *USUAL), (10, 2, 18, 0, 0, 0)]
+    assert spans(find_dips(curve((100, *USUAL), *twice))) == [(100, 110), (118, 128)]
+    assert spans(find_dips(curve((3000, *USUAL), *twice))) == [(3000, 3028)]
+
+
 def test_what_is_no_dip():
     for spell in [
         (4, 2, 18, 0, 0, 0),  # a glance

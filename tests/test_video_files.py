@@ -75,7 +75,7 @@ def test_rotation_metadata_is_obeyed_as_ffmpeg_does(ffmpeg, clip, tmp_path, degr
             np.rot90(f.pixels[:, ::-1] if mirrored else f.pixels, -degrees // 90) for f in video.frames()
         ]
         stream = container.add_stream("libx264", 25, options={"preset": "ultrafast", "crf": "18"})
-        stream.height, stream.width = stored[0].shape[:2]
+        stream.codec_context.height, stream.codec_context.width = stored[0].shape[:2]
         stream.set_display_rotation(degrees, hflip=mirrored)
         for pixels in stored:
             container.mux(

@@ -11,7 +11,7 @@ from classtide.core.timeline import Caption, Dip
 
 USUAL_PERCENTILE = 67  # not the median, so that a lesson that is half lost still shows it
 MIN_DIP_S = 8
-MAX_RESPITE_S = 3
+MAX_RESPITE_S, MAX_APART_S = 3, 15
 LEAST_FALL, MOST_FALL = 0.15, 0.5
 LEAD_IN_S = 15  # what loses a class is said before it shows
 
@@ -35,14 +35,18 @@ def find_dips(curve: Curve) -> list[Dip]:
     needed = np.clip(0.8 / np.sqrt(np.maximum(judged, 1)), LEAST_FALL, MOST_FALL)
     low = fall >= needed - 1e-9
 
-    dips = []
+    # In a long lesson, falls that come within seconds of each other are one event to its reader.
+    apart_s = min(len(fall) / 300, MAX_APART_S)
+    spans: list[tuple[int, int]] = []
     for start, end in _stretches(low):
         # A dip lasts while it is at half its depth, so that a stray learner does not stretch it.
         depth = np.median(fall[start:end][low[start:end]])
         deep = start + np.flatnonzero(fall[start:end] >= depth / 2)
         start, end = int(deep[0]), int(deep[-1]) + 1
-        if end - start >= MIN_DIP_S and low[start:end].mean() >= 0.6:
-            dips.append(_describe(curve, start, end, float(fall[start:end] @ judged[start:end])))
+        if end - start >= MIN_DIP_S and low[start:end].sum() >= MIN_DIP_S * 0.75:
+            joins = spans and start - spans[-1][1] <= apart_s
+            spans.append((spans.pop()[0] if joins else start, end))
+    dips = [_describe(curve, start, end, float(fall[start:end] @ judged[start:end])) for start, end in spans]
     return sorted(dips, key=lambda dip: -dip.lost_learner_s)
 
 

@@ -45,16 +45,17 @@ class Video:
                     f"{path}: has {'sound but ' if self._container.streams.audio else ''}no video"
                 )
             self._stream = streams[0]
-            if self._stream.codec_context is None:
+            if (decoder := self._stream.codec_context) is None:
                 raise InputError(f"{path}: its video codec is not supported")
             self.stated_duration_s = self._stated_duration_s()
-            self._check_limits(self._stream.width, self._stream.height, self.stated_duration_s or 0)
+            self._check_limits(decoder.width, decoder.height, self.stated_duration_s or 0)
         except InputError:
             self._container.close()
             raise
-        self._stream.codec_context.options = {"max_pixels": str(2 * MAX_PIXELS)}
+        self._frame_pixels = decoder.width * decoder.height
+        decoder.options = {"max_pixels": str(2 * MAX_PIXELS)}
         self._packets = Packets(self._container, self._stream)
-        self._sampler = Sampler(self._packets, self._stream.codec_context, rate_fps, threads)
+        self._sampler = Sampler(self._packets, decoder, rate_fps, threads)
 
     def __enter__(self) -> "Video":
         return self
@@ -65,7 +66,7 @@ class Video:
                 self._ahead.close()  # its thread must stop before the container goes
 
     def frames(self) -> Iterator[Frame]:
-        depth = self._read_ahead_pixels // max(1, self._stream.width * self._stream.height)
+        depth = self._read_ahead_pixels // max(1, self._frame_pixels)
         upright = Upright(self._stream.sample_aspect_ratio)
         self._ahead = read_ahead(iter(self._sampler), min(max(depth, 2), 32))
         frame = None

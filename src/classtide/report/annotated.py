@@ -30,10 +30,9 @@ def write_annotated(
     second, rows = -1.0, list[Row]()
     with Video(recording, RATE_FPS) as video, av.open(f"file:{path}", "w", "mp4") as output:
         stream = output.add_stream("libx264", RATE_FPS, options={"preset": "veryfast", "crf": "24"})
-        stream.width, stream.height = (
-            edge + edge % 2 for edge in (timeline.source.width, timeline.source.height)
-        )
-        stream.codec_context.time_base = MILLISECOND
+        encoder, source = stream.codec_context, timeline.source
+        encoder.width, encoder.height = (edge + edge % 2 for edge in (source.width, source.height))
+        encoder.time_base = MILLISECOND
         for frame in video.frames():
             while second < int(frame.time_s):
                 second, group = next(seconds, (float("inf"), iter(())))

@@ -43,10 +43,10 @@ def strip_paths(runs: Iterable[Run | LabelRun]) -> dict[str, str]:
 
 
 def label_styles(model: Model) -> dict[str, str]:
-    """Engaged labels are slim and blue, and the others tall and warm, each side from light to dark."""
+    """Engaged labels are slim and blue, and the others tall and warm, darker toward the ends of a scale."""
     styles = {}
     others = [label for label in model.labels if label not in model.engaged]
-    for side, hues, height in ((model.engaged, (207, 207), 12), (others, (38, -70), 20)):
+    for side, hues, height in ((model.engaged, (207, 207), 12), (others[::-1], (38, -70), 20)):
         for number, label in enumerate(side):
             along = number / max(len(side) - 1, 1)
             colour = f"hsl({hues[0] + along * (hues[1] - hues[0]):.0f} 70% {72 - 40 * along:.0f}%)"
