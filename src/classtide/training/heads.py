@@ -36,20 +36,22 @@ class Dense(nn.Module):
 
 
 class Recurrent(nn.Module):
+    """Reads the mean state beside the last, from which alone it fails to learn how long things lasted."""
+
     def __init__(self, recipe: Recipe, features: int, classes: int) -> None:
         super().__init__()
         both_ways, self._width = recipe.head.startswith("bi"), recipe.width
         cell = nn.LSTM if recipe.head.endswith("lstm") else nn.GRU
         self.rnn = cell(features, recipe.width, batch_first=True, bidirectional=both_ways)
         self.out = nn.Sequential(
-            nn.Dropout(recipe.dropout), nn.Linear(recipe.width * (1 + both_ways), classes)
+            nn.Dropout(recipe.dropout), nn.Linear(2 * recipe.width * (1 + both_ways), classes)
         )
 
     def forward(self, window: Tensor) -> Any:
         states = self.rnn(window)[0]
-        if self.rnn.bidirectional:  # each direction's state once it has seen every frame
-            return self.out(torch.cat([states[:, -1, : self._width], states[:, 0, self._width :]], dim=1))
-        return self.out(states[:, -1])
+        # Each direction's state once it has seen every frame.
+        last = [states[:, -1, : self._width], states[:, 0, self._width :]][: 1 + self.rnn.bidirectional]
+        return self.out(torch.cat([*last, states.mean(dim=1)], dim=1))
 
 
 class TemporalConvolution(nn.Module):
