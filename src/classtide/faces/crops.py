@@ -38,7 +38,8 @@ class Square(NamedTuple):
 
     def locate(self, xy: Floats, crop_px: int) -> Floats:
         """Return the points of the picture that rows of (x, y) in this square's crop stand for."""
-        return self.centre + ((xy[:, 0] + 1j * xy[:, 1]) / crop_px - (0.5 + 0.5j)) * self.side
+        points = np.ascontiguousarray(xy[:, :2], float).view(complex)[:, 0]
+        return points * (self.side / crop_px) + (self.centre - (0.5 + 0.5j) * self.side)
 
 
 class Pyramid:

@@ -99,6 +99,8 @@ def _glance(picture: Pyramid, mesh: Mesh) -> Eyes:
 
 
 def _read(picture: Pyramid, eyes: Sequence[Eye]) -> Floats:
+    if not eyes:
+        return np.empty(0)
     contours = fit_eye_contours(picture, eyes)
     heights: Floats = abs(contours[:, UPPER_LID] - contours[:, LOWER_LID]).mean(axis=1)
     widths: Floats = abs(contours[:, CORNERS[0]] - contours[:, CORNERS[1]])

@@ -5,8 +5,6 @@ import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
-import numpy as np
-
 from classtide.core.frame import Floats
 from classtide.faces.crops import Pyramid, Square, brightened
 from classtide.faces.networks import networks
@@ -77,7 +75,7 @@ def _measure(crop: Square, xyz: Floats, confidence: float) -> Mesh:
     pitch_deg = math.degrees(math.atan2(y, math.hypot(x, z))) + 0.005 * yaw_deg**2
 
     def length(first: int, second: int) -> float:
-        return float(np.linalg.norm(xyz[first] - xyz[second]))
+        return math.dist(xyz[first].tolist(), xyz[second].tolist())
 
     mouth = length(*MOUTH_CORNERS)
     eye_span = length(LEFT_EYE[0], RIGHT_EYE[1])

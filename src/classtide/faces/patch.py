@@ -4,6 +4,7 @@ This is inverse compositional image alignment (Baker and Matthews) on a small gr
 thirtieth of the networks, which then need to run only when the face has changed.
 """
 
+import math
 from typing import NamedTuple
 
 import cv2
@@ -42,10 +43,10 @@ class Patch:
         normal = (self._effects @ self._effects.T).astype(float) + np.eye(6)
         self._solver = np.linalg.inv(normal).astype(np.float32) @ self._effects
         self._patch = patch.ravel()
-        inside = self._patch[_INSIDE]
-        self._centred = (inside - inside.mean()) / (inside.std() + 1e-3)
-        self._contrast = float(inside.std()) + NOISE_LEVELS
-        self._eye_contrast = float(patch[_EYES].std()) + NOISE_LEVELS
+        centred, spread = _centred(self._patch)
+        self._unit = centred / (spread * len(centred) + 1e-3)
+        self._contrast = spread + NOISE_LEVELS
+        self._eye_contrast = float(cv2.meanStdDev(patch[_EYES])[1][0, 0]) + NOISE_LEVELS
 
     def follow(self, grey: Pyramid, face: Square) -> Match:
         """Find the patch again, starting from `face`."""
@@ -62,8 +63,8 @@ class Patch:
                 break
 
         rest = difference * _OVAL - step @ self._effects
-        inside = (difference + self._patch)[_INSIDE]
-        likeness = float(self._centred @ inside / len(inside) / (inside.std() + 1e-3))
+        centred, spread = _centred(difference + self._patch)
+        likeness = float(self._unit @ centred) / (spread + 1e-3)
         local = np.abs(cv2.blur(rest.reshape(PATCH_PX, PATCH_PX), (3, 2)))
         change, eye_change = (
             float(local.max()) / self._contrast,
@@ -74,6 +75,13 @@ class Patch:
     def is_at(self, grey: Pyramid, face: Square) -> bool:
         """Whether these very pixels are at `face`."""
         return self.follow(grey, face).likeness > 0.96
+
+
+def _centred(patch: Floats) -> tuple[Floats, float]:
+    """Return the pixels of the face less their mean, and their standard deviation."""
+    inside = patch[_INSIDE]
+    inside -= inside.sum() / len(inside)
+    return inside, math.sqrt(inside @ inside / len(inside))
 
 
 def _sample(grey: Pyramid, face: Square) -> Floats:

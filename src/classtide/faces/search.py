@@ -15,7 +15,7 @@ from classtide.faces.windows import Window, lay_windows
 CELLS_ACROSS = 32  # of a window; the smallest face that it is meant for is three cells wide
 DETAIL_LEVELS, STIRRED_LEVELS, CHANGED_LEVELS = 14, 5, 20
 FACE_CELLS, URGENT_CELLS = 4, 45
-SOONEST_S, LATEST_S = 1.0, 32.0
+SOONEST_S, LATEST_S, UNLIKELY_S = 1.0, 32.0, 90.0
 SHARE_A_SECOND = 1 / 20  # of all windows, apart from the urgent ones
 # What moves with a person, in face sizes from the middle of the face: sideways, up and down.
 HEAD, BODY = (0.9, 1.0, 0.8), (1.7, 1.1, 1.5)
@@ -89,7 +89,7 @@ class Search:
                     1 if is_likely and waited_s >= SOONEST_S else 3
                 ):
                     waiting.append((math.inf, SOONEST_S, watch, scale))
-                elif not is_likely and waited_s < LATEST_S:
+                elif not is_likely and waited_s < UNLIKELY_S:
                     continue
                 elif changed >= FACE_CELLS and waited_s >= SOONEST_S:
                     waiting.append((changed * min(waited_s, 4), min(watch.wait_s, 4), watch, scale))

@@ -8,8 +8,8 @@ from classtide.faces.eyes import Eyes
 from classtide.faces.patch import Patch
 from classtide.faces.reader import pose
 
-# Shut eyes change the patch by 1.1 or more and a yawn by 1.3; heavy compression by up to 0.45.
-REREAD_CHANGE, REREAD_EYE_CHANGE = 0.5, 0.38
+# A yawn changes the patch by 0.85 or more. Shut eyes change theirs by about 1.2, and at the least by 0.35.
+REREAD_CHANGE, REREAD_EYE_CHANGE = 0.5, 0.33
 LIVELY_CHANGE = 0.8
 REREAD_AFTER_S, RECHECK_AFTER_S = 8.0, 0.45
 DOUBTFUL_EYE, DOUBTFUL_YAW_DEG = 0.23, (28, 46)

@@ -43,6 +43,11 @@ class Network:
         """Return each of the network's outputs, flattened, with a row for each picture."""
         results = [np.empty((len(pictures), width), np.float32) for width in self.widths]
         slots = self._slots()
+        if len(pictures) == 1:  # in this thread, which spares two hand-overs
+            request, source, outputs = slots[0]
+            source[:] = pictures[0]
+            request.infer(share_outputs=True)
+            return [output[None].copy() for output in outputs]
         for step in range(len(pictures) + len(slots) if pictures else 0):
             request, source, outputs = slots[step % len(slots)]
             if (done := step - len(slots)) >= 0:

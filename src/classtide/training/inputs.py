@@ -37,7 +37,9 @@ def plan_inputs(
     if recipe.whole_frame and recipe.view != "frame":
         seen.append(Stream(view="frame", size=recipe.size))
 
-    sample_key = repr((views.VERSION, [one.view for one in seen], [entry.sha256 for entry in sample]))
+    sample_key = repr(
+        (views.VERSION, SAMPLED_PICTURES, [one.view for one in seen], [entry.sha256 for entry in sample])
+    )
     encoder, file = export_encoder(
         backbone, recipe.size, sample_key if int8 else None, lambda: _pictures(seen, sample)
     )
@@ -58,7 +60,8 @@ def plan_inputs(
 
 
 def _pictures(streams: Sequence[Stream], sample: Sequence[Entry]) -> list[Pixels]:
-    results = attempt_each(lambda entry: item_views(streams, entry, 2), sample)
+    frames = max(2, SAMPLED_PICTURES // len(sample))  # a few clips must still fill the sample
+    results = attempt_each(lambda entry: item_views(streams, entry, frames), sample)
     pictures = [
         one for result in results if not isinstance(result, InputError) for stream in result for one in stream
     ]

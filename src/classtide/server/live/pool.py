@@ -19,7 +19,7 @@ class Pool:
     """First come, first served. A stream has one place in the queue at most, so all slow down alike."""
 
     def __init__(self) -> None:
-        self._threads = ThreadPoolExecutor(usable_cores() + 1, thread_name_prefix="classtide-frames")
+        self._threads = ThreadPoolExecutor(2 * usable_cores() + 1, thread_name_prefix="classtide-frames")
         self._waits_s: list[float] = []
         self.interval_s = USUAL_INTERVAL_S
 
