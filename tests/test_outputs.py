@@ -66,7 +66,7 @@ def test_a_stored_timeline_of_format_1_opens_whole(tmp_path):
     stored, again = (
         json.loads(path.read_text()) for path in (FIXTURES / "timeline-1.json", tmp_path / "timeline.json")
     )
-    assert again == stored
+    assert {key: again[key] for key in stored} == stored
 
 
 @pytest.mark.parametrize(

@@ -131,7 +131,7 @@ class Places:
     def _trades(
         self, picture: Pyramid, tracks: Sequence[Track], claims: dict[Track, _Claim], gone: set[Place]
     ) -> int:
-        """Count the sides of trades between tiles, which nothing else gives away behind like walls."""
+        """Count the tiles that moved to another place, which nothing else gives away behind like walls."""
         altered = {
             track: claim.place for track, claim in claims.items() if claim.difference.local >= UNCHANGED
         }
@@ -139,12 +139,10 @@ class Places:
         left = [place for place in {*gone, *altered.values()} if place in self._patches]
         if not left or not 0 < len(strangers) <= MOST_TRADERS:
             return 0
-        grey, sides = picture.grey(), 0
-        for track, place in product(strangers, left):
-            if place is not altered.get(track) and self._patches[place].is_at(grey, track.face):
-                # A tile that trades with a dark one shows both sides in one move.
-                sides += 2 if place in gone and altered.get(track) not in self._patches else 1
-        return sides
+        return sum(
+            place is not altered.get(track) and self._patches[place].is_at(picture.grey(), track.face)
+            for track, place in product(strangers, left)
+        )
 
     def _retire(self, places: Sequence[Place], time_s: float) -> None:
         for place in places:
