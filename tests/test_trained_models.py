@@ -107,7 +107,10 @@ def test_evaluation_compares_with_the_baselines_and_the_default_model(page, fusi
     assert metrics["accuracy"] == TrainedModel(fusion).card.scores["test"]["accuracy"] == 1
     assert metrics["recall"] == {"very low": 1, "low": None, "high": None, "very high": 1}
     assert metrics["intervals"]["accuracy"] is None  # one subject allows none
-    assert [model["engaged_or_not"]["accuracy"] for model in metrics["models"]] == [1, 1, 1]
+    first, second, default = (model["engaged_or_not"] for model in metrics["models"])
+    assert (first["accuracy"], second["accuracy"]) == (1, 1)
+    # The sleepers smile, and 2 s is too short to learn that as usual, so the cues do not accuse them.
+    assert (default["answered"], default["confusion"]) == (1, [[0, 4], [0, 4]])
 
     page.set_viewport_size({"width": 320, "height": 600})
     page.goto((tmp_path / "out/report.html").as_uri())
