@@ -27,8 +27,7 @@ def analyze_photo(
 
 def analyze_picture(frame: Frame, settings: Settings | None = None, *, model: ModelChoice = None) -> Reading:
     settings, trained = settings or Settings(), open_model(model)
-    if trained:
-        require_photo_model(trained)
+    require_photo_model(trained)
     faces = dict(enumerate(read_faces(frame.pixels), start=1))
     predictions = _predict(trained, frame, faces) if trained and faces else {}
     learners = [
@@ -39,8 +38,8 @@ def analyze_picture(frame: Frame, settings: Settings | None = None, *, model: Mo
     return Reading(0.0, frame.size, learners)
 
 
-def require_photo_model(model: "TrainedModel") -> None:
-    if model.card.preprocessing.frames > 1:
+def require_photo_model(model: "TrainedModel | None") -> None:
+    if model and model.card.preprocessing.frames > 1:
         raise ModelError(f"{model.folder}: was trained on clips, so it cannot judge a photo")
 
 

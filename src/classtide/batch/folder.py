@@ -3,13 +3,14 @@
 import hashlib
 import json
 import os
-from collections.abc import Callable, Iterable, Sequence
-from contextlib import ExitStack
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager, suppress
+from copy import copy
 from itertools import chain, count
 from pathlib import Path
 
 from classtide.core.errors import OutputError
-from classtide.core.files import replacing, sha256_of
+from classtide.core.files import discard_drafts, replacing, sha256_of
 
 LEDGER = ".classtide.json"
 
@@ -20,11 +21,38 @@ class ResultFolder:
     def __init__(self, path: Path, inputs: Sequence[Path] = ()) -> None:
         self.path = path
         self._inputs = _fingerprint(inputs)
+        self.reread()
+
+    def reread(self) -> None:
         try:
-            ledger = json.loads((path / LEDGER).read_bytes())
-            self._made_from, self._files = str(ledger["inputs"]), dict(ledger["files"])
+            ledger = json.loads((self.path / LEDGER).read_bytes())
+            self._made_from, self._keys = str(ledger["inputs"]), dict(ledger.get("keys", {}))
+            self._files = {name: list(checksums) for name, checksums in dict(ledger["files"]).items()}
         except (OSError, ValueError, KeyError, TypeError):
-            self._made_from, self._files = "", {}
+            self._made_from, self._keys, self._files = "", {}, {}
+
+    def anchored(self) -> "ResultFolder":
+        """The same folder, by its absolute path."""
+        twin = copy(self)
+        twin.path = self.path.absolute()
+        return twin
+
+    @contextmanager
+    def claimed(self) -> Iterator[None]:
+        """Mark it as these inputs' at once, so that a run after a kill finds it. Unused, it is removed."""
+        made = [folder for folder in (self.path, *self.path.absolute().parents) if not folder.exists()]
+        ledger = self.path / LEDGER
+        if is_new := not ledger.exists():
+            self.write({})
+        try:
+            yield
+        finally:
+            self.reread()
+            with suppress(OSError):
+                if is_new and not self._files and (not made or list(self.path.iterdir()) == [ledger]):
+                    ledger.unlink()
+                    for folder in made:
+                        folder.rmdir()
 
     @classmethod
     def named_after(cls, inputs: Sequence[Path]) -> "ResultFolder":
@@ -43,6 +71,16 @@ class ResultFolder:
         path = self.path / name
         return name in self._files and path.is_file() and sha256_of(path) in self._files[name]
 
+    def holds(self, names: Iterable[str], key: str) -> bool:
+        """Whether each was written under `key`, and is not the older file that a kill left in its place."""
+        for name in names:
+            if self._keys.get(name) != key or name not in self._files or not (self.path / name).is_file():
+                return False
+            older = set(self._files[name][1:]) - set(self._files[name][:1])
+            if older and sha256_of(self.path / name) in older:
+                return False
+        return True
+
     def check(self, names: Iterable[str]) -> None:
         """Fail now, before any long work, if one of these files could not be written."""
         existing = next(folder for folder in (self.path, *self.path.absolute().parents) if folder.exists())
@@ -60,10 +98,12 @@ class ResultFolder:
                 )
                 raise OutputError(f"{path}: {reason}, so it is left alone; move it, or choose another --out")
 
-    def write(self, writers: dict[str, Callable[[Path], None]]) -> None:
+    def write(self, writers: dict[str, Callable[[Path], None]], key: str = "") -> None:
         """Draft every file before replacing any, so that a failure leaves the earlier results whole."""
         self.check(writers)
         try:
+            for name in writers:
+                discard_drafts(self.path / name)
             with ExitStack() as stack:
                 drafts = {name: stack.enter_context(replacing(self.path / name)) for name in writers}
                 for name, write in writers.items():
@@ -71,8 +111,10 @@ class ResultFolder:
                     # The old checksum stays, in case the program is stopped between here and the rename.
                     old = [sha256_of(self.path / name)] if (self.path / name).exists() else []
                     self._files[name] = [sha256_of(drafts[name]), *old]
+                    self._keys[name] = key
                 with replacing(self.path / LEDGER) as ledger:
-                    ledger.write_text(json.dumps({"inputs": self._inputs, "files": self._files}), "utf-8")
+                    entries = {"inputs": self._inputs, "files": self._files, "keys": self._keys}
+                    ledger.write_text(json.dumps(entries), "utf-8")
         except OSError as error:
             raise OutputError(f"{self.path}: cannot be written: {error.strerror}") from error
 

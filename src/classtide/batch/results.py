@@ -22,18 +22,19 @@ def save(timeline: Timeline, folder: str | Path, video: str | Path | None = None
     return write_results(timeline, ResultFolder(Path(folder), [recording] if recording else []), recording)
 
 
-def write_results(timeline: Timeline, folder: ResultFolder, video: Path | None) -> Path:
+def write_results(timeline: Timeline, folder: ResultFolder, video: Path | None, key: str = "") -> Path:
     folder.write(
         {
-            REPORT: partial(write_report, timeline, _video_url(video, folder.path) if video else None),
+            REPORT: partial(write_report, timeline, video_url(video, folder.path) if video else None),
             TIMELINE_CSV: partial(write_timeline_csv, timeline),
             TIMELINE_JSON: partial(write_timeline, timeline),
-        }
+        },
+        key,
     )
     return folder.path / REPORT
 
 
-def _video_url(video: Path, folder: Path) -> str:
+def video_url(video: Path, folder: Path) -> str:
     video, folder = video.resolve(), folder.resolve()
     if video.anchor != folder.anchor:  # another drive
         return video.as_uri()

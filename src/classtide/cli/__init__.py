@@ -9,6 +9,7 @@ import typer
 from classtide.cli import analyze, audit, evaluate, prepare, recipes, serve, train, watch
 from classtide.cli.terminal import complain
 from classtide.core.errors import ClasstideError
+from classtide.core.version import VERSION
 
 app = typer.Typer(
     no_args_is_help=True, add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False
@@ -28,9 +29,7 @@ for command in (
 
 def _print_version(wanted: bool) -> None:
     if wanted:
-        from importlib.metadata import version
-
-        print(f"classtide {version('classtide')}")
+        print(f"classtide {VERSION}")
         raise typer.Exit
 
 

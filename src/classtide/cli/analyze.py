@@ -5,11 +5,13 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from classtide.cli.options import ExcludeRegions, ModelFolder, Rate, settings_from, spare_the_cores
-from classtide.cli.terminal import ProgressBar, announce_download, complain, say, say_summary
+from classtide.cli.options import ExcludeRegions, ModelFolder, Rate, RayAddress, settings_from
+from classtide.cli.terminal import ProgressBar, announce_download, complain, say
+from classtide.core.cores import all_cores, keep_to_cores
+from classtide.core.words import counted
 
 if TYPE_CHECKING:
-    from classtide.core.timeline import Timeline
+    from classtide.report.term import Lesson
 
 
 def analyze(
@@ -36,12 +38,17 @@ def analyze(
         bool,
         typer.Option("--annotate", help="Also write annotated.mp4, which shows the faces and their states."),
     ] = False,
+    redo: Annotated[bool, typer.Option("--redo", help="Analyse again what is done already.")] = False,
+    cores: Annotated[int | None, typer.Option(metavar="N", min=1, help="By default, all of them.")] = None,
+    ray: RayAddress = None,
 ) -> None:
     """Report when a recorded class was engaged, and when it drifted off."""
-    spare_the_cores()
+    keep_to_cores(cores := min(cores or all_cores(), all_cores()))
     settings = settings_from(rate, exclude_region, exclude_learner)
 
     from classtide.analysis.models import open_model
+    from classtide.batch.choices import Choices
+    from classtide.batch.crew import crew_at
     from classtide.batch.folder import ResultFolder
     from classtide.batch.job import Job
     from classtide.batch.plan import plan
@@ -59,15 +66,22 @@ def analyze(
     folder = ResultFolder(out, inputs) if out else ResultFolder.named_after(inputs)
 
     announce_download()
-    listener = _Listener(names_each=not planned.is_one_video)
-    try:
-        outcome = Job(planned, folder, settings, listener, captions, annotate, open_model(model)).run()
-    finally:
-        listener.clear()
-    if outcome.photos:
-        say(" ".join(summarise_photos(outcome.photos)))
-    if outcome.page:
-        say(f"Report: {outcome.page.resolve()}")
+    listener, choices = _Listener(names_each=not planned.is_one_video), Choices(settings, open_model(model))
+    resume = not redo and (len(inputs) > 1 or inputs[0].is_dir())
+    with crew_at(ray) as cluster:
+        job = Job(planned, folder, choices, listener, captions, annotate, resume, cores, cluster)
+        try:
+            with listener:
+                outcome = job.run()
+            if outcome.photos:
+                say(" ".join(summarise_photos(outcome.photos)))
+            if outcome.skipped:
+                say(f"Skipped {counted(outcome.skipped, 'file')} done before; --redo analyses them again.")
+            if outcome.page:
+                say(f"Report: {outcome.page.resolve()}")
+        finally:
+            for failure in job.outcome.failures:
+                complain(failure.message)
     raise typer.Exit(1 if outcome.failures else 0)
 
 
@@ -76,12 +90,8 @@ class _Listener(ProgressBar):
         super().__init__()
         self._names_each = names_each
 
-    def failed(self, message: str) -> None:
-        self.clear()
-        complain(message)
-
-    def finished_video(self, name: str, timeline: "Timeline") -> None:
-        self.clear()
+    def finished_video(self, name: str, lesson: "Lesson") -> None:
         if self._names_each:
-            say(name)
-        say_summary(timeline, indent="  " * self._names_each)
+            self.say(name)
+        for line in lesson.summary:
+            self.say("  " * self._names_each + line)

@@ -1,7 +1,6 @@
 """Options that several commands share."""
 
 import math
-import os
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -34,6 +33,10 @@ Target = Annotated[
 Engaged = Annotated[
     list[str] | None, typer.Option(metavar="LABEL", help="A label that counts as engaged. May be repeated.")
 ]
+RayAddress = Annotated[
+    str | None,
+    typer.Option("--ray", metavar="ADDRESS", help="Spread the work over this Ray cluster, or `local`."),
+]
 ExcludeRegions = Annotated[
     list[str] | None,
     typer.Option(
@@ -42,12 +45,6 @@ ExcludeRegions = Annotated[
         help="Leave out faces in this rectangle of pixels, such as the teacher's tile. May be repeated.",
     ),
 ]
-
-
-def spare_the_cores() -> None:
-    """The arrays here are small, so NumPy's and OpenCV's thread pools would only spin beside the networks."""
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    os.environ.setdefault("OPENCV_FOR_THREADS_NUM", "1")
 
 
 def settings_from(

@@ -7,8 +7,9 @@ from typing import Annotated
 
 import typer
 
-from classtide.cli.options import ModelFolder, spare_the_cores
+from classtide.cli.options import ModelFolder
 from classtide.cli.terminal import announce_download, say
+from classtide.core.cores import keep_to_cores
 from classtide.core.errors import SetupError
 
 
@@ -50,7 +51,7 @@ def serve(
         raise typer.BadParameter("it needs --cert", param_hint="--key")
     if not all(map(find_spec, ("fastapi", "uvicorn", "alembic", "segno", "websockets", "prometheus_client"))):
         raise SetupError('the server needs its extra: in a checkout, run pip install ".[server]"')
-    spare_the_cores()
+    keep_to_cores()
     announce_download()
 
     import platformdirs

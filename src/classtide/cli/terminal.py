@@ -3,12 +3,8 @@
 import sys
 from typing import TYPE_CHECKING
 
-from classtide.core.words import clock
-
 if TYPE_CHECKING:
     from rich.progress import Progress
-
-    from classtide.core.timeline import Timeline
 
 
 def say(line: str = "") -> None:
@@ -22,13 +18,6 @@ def complain(message: str) -> None:
 def printable(text: str) -> str:
     """A file's name may hold line breaks, or codes that a terminal would obey."""
     return "".join(ascii(c)[1:-1] if c < " " or "\x7f" <= c <= "\x9f" else c for c in text)
-
-
-def say_summary(timeline: "Timeline", indent: str = "") -> None:
-    from classtide.report.summary import summarise
-
-    for line in [*summarise(timeline), *(f"Note: {note.text}" for note in timeline.notes)]:
-        say(indent + line)
 
 
 def announce_download() -> None:
@@ -51,12 +40,12 @@ class ProgressBar:
         if not self._bar or task != self._task:
             self.clear()
             self._bar, self._task = _start_bar(printable(task)), task
-        self._bar.update(
-            self._bar.task_ids[0], completed=done, total=total, at=f"{clock(done)} read" if done else ""
-        )
+        self._bar.start()
+        self._bar.update(self._bar.task_ids[0], completed=done, total=total if done else None)
 
     def say(self, line: str) -> None:
-        self.clear()
+        if self._bar:  # it is only hidden, so that it keeps its estimate of the time left
+            self._bar.stop()
         say(line)
 
     def __enter__(self) -> "ProgressBar":
@@ -78,13 +67,12 @@ def _start_bar(task: str) -> "Progress":
     bar = progress.Progress(
         progress.TextColumn("{task.description}", markup=False),
         progress.BarColumn(),
-        progress.TaskProgressColumn(text_format_no_percentage="{task.fields[at]}"),
+        progress.TaskProgressColumn(),
         progress.TimeRemainingColumn(compact=True),
         progress.TextColumn("left"),
         console=Console(stderr=True),
         transient=True,
         refresh_per_second=4,
     )
-    bar.add_task(task, total=None, at="")
-    bar.start()
+    bar.add_task(task, total=None)
     return bar

@@ -8,7 +8,7 @@ import typer
 
 from classtide.cli.audit import say_audit
 from classtide.cli.evaluate import describe_scores
-from classtide.cli.options import Data, Engaged, Target
+from classtide.cli.options import Data, Engaged, RayAddress, Target
 from classtide.cli.terminal import ProgressBar, say
 from classtide.core.errors import ModelError, SetupError
 
@@ -36,8 +36,10 @@ def train(
     target: Target = None,
     engaged: Engaged = None,
     overwrite: Annotated[bool, typer.Option("--overwrite", help="Replace another model in --out.")] = False,
+    ray: RayAddress = None,
 ) -> None:
     """Audit the data, then train a model on it. After a stop, the same command goes on."""
+    from classtide.batch.crew import crew_at
     from classtide.datasets.audit import audit
     from classtide.datasets.reading import read_dataset, with_engaged
     from classtide.datasets.splits import make_split
@@ -59,7 +61,7 @@ def train(
     dataset = with_engaged(read_dataset(data, target), engaged or [])
     check_fit(chosen, dataset)
 
-    with ProgressBar() as bar:
+    with crew_at(ray) as cluster, ProgressBar() as bar:
         surveyed = survey(dataset, bar.progress)
         bar.clear()
         say_audit(findings := audit(surveyed))
@@ -69,7 +71,7 @@ def train(
 
         from classtide.training.train import Training
 
-        card = Training(chosen, surveyed, parts, findings, bar.progress, bar.say).run(out, overwrite)
+        card = Training(chosen, surveyed, parts, findings, bar.progress, bar.say, cluster).run(out, overwrite)
     say(f"Test ({card.split.method} split), epoch {card.best_epoch}: {describe_scores(card.scores['test'])}")
     majority, background = card.scores["baselines"].values()
     say(f"Baselines on the same items: majority {majority:.1%}, background alone {background:.1%}.")

@@ -8,8 +8,9 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from classtide.cli.options import ExcludeRegions, ModelFolder, Rate, settings_from, spare_the_cores
-from classtide.cli.terminal import announce_download, printable, say, say_summary
+from classtide.cli.options import ExcludeRegions, ModelFolder, Rate, settings_from
+from classtide.cli.terminal import announce_download, printable, say
+from classtide.core.cores import keep_to_cores
 from classtide.core.words import clock, percent
 
 if TYPE_CHECKING:
@@ -25,7 +26,7 @@ def watch(
     exclude_region: ExcludeRegions = None,
 ) -> None:
     """Show engagement before the local webcam, until Ctrl+C. No picture is kept."""
-    spare_the_cores()
+    keep_to_cores()
     settings = settings_from(rate, exclude_region)
 
     from classtide.analysis.analyzer import Analyzer
@@ -34,6 +35,7 @@ def watch(
     from classtide.core.frame import MAX_DURATION_S
     from classtide.faces.networks import networks
     from classtide.media.webcam import webcam_frames
+    from classtide.report.summary import summarise_with_notes
 
     if out:
         ResultFolder(out).check(TIMELINE_FILES)
@@ -57,7 +59,8 @@ def watch(
     timeline = analyzer.finish()
     timeline = replace(timeline, source=replace(timeline.source, kind="webcam"))
     say()
-    say_summary(timeline)
+    for line in summarise_with_notes(timeline):
+        say(line)
     if out:
         say(f"Report: {write_results(timeline, ResultFolder(out), None).resolve()}")
 

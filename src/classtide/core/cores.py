@@ -1,10 +1,24 @@
-"""How many of the processor's cores one analysis spreads over."""
+"""How the processor's cores are shared out."""
 
 import os
 
-MOST_USEFUL = 4  # beyond this, the Python between the library calls is the limit
+MOST_USEFUL = 4  # for one analysis; beyond this, the Python between the library calls is the limit
+
+_most = MOST_USEFUL
+
+
+def all_cores() -> int:
+    return (len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()) or 1
 
 
 def usable_cores() -> int:
-    allowed = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    return min(allowed or 1, MOST_USEFUL)
+    """How many one analysis spreads over."""
+    return min(all_cores(), _most)
+
+
+def keep_to_cores(most: int = MOST_USEFUL) -> None:
+    """Call it before any work. The arrays are small, so NumPy's and OpenCV's own threads would only spin."""
+    global _most
+    _most = min(most, MOST_USEFUL)
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    os.environ.setdefault("OPENCV_FOR_THREADS_NUM", "1")

@@ -1,5 +1,6 @@
 """Where classtide keeps its cache, and how it writes a file."""
 
+import glob
 import hashlib
 import os
 import uuid
@@ -30,4 +31,10 @@ def replacing(path: Path) -> Iterator[Path]:
             os.fsync(file.fileno())
         draft.replace(path)
     finally:
+        draft.unlink(missing_ok=True)
+
+
+def discard_drafts(path: Path) -> None:
+    """Remove those that a killed run left."""
+    for draft in path.parent.glob(f".{glob.escape(path.name)}.*.part"):
         draft.unlink(missing_ok=True)

@@ -3,6 +3,7 @@
 import json
 import math
 from dataclasses import asdict, replace
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -43,15 +44,19 @@ def write_timeline(timeline: Timeline, path: Path) -> None:
 
 def load_timeline(path: str | Path) -> Timeline:
     """Read a timeline.json. Boxes and angles are not in it; they are in timeline.csv."""
-    from pydantic import ConfigDict, TypeAdapter  # slow to import, and analysing does not need it
-
     try:
         document = json.loads(Path(path).read_bytes())
         if (version := document["format_version"]) > FORMAT_VERSION:
             raise InputError(f"{path}: has format {version}, from a newer classtide; upgrade to read it")
-        adapter = TypeAdapter(list[Timeline], config=ConfigDict(arbitrary_types_allowed=True))
-        return adapter.validate_python([document])[0]
+        return _adapter().validate_python([document])[0]
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}") from error
     except (ValueError, KeyError, TypeError) as error:
         raise InputError(f"{path}: is not a classtide timeline, or is damaged") from error
+
+
+@cache
+def _adapter() -> Any:
+    from pydantic import ConfigDict, TypeAdapter  # slow to import, and analysing does not need it
+
+    return TypeAdapter(list[Timeline], config=ConfigDict(arbitrary_types_allowed=True))

@@ -28,6 +28,7 @@ class Features:
     ) -> None:
         """`encoders` is called only if something is not cached."""
         self._streams, self._frames, self._encoders = streams, frames, encoders
+        self._cache = cache_folder().absolute()  # a cluster's workers fill this one, not their own
 
     def of(self, entry: Entry, variant: int = 0) -> list[Floats]:
         """Return each stream's features, with a row a frame. Variants above zero are augmented."""
@@ -44,11 +45,12 @@ class Features:
         return [found[index] for index in range(len(paths))]
 
     def prepare(self, entry: Entry, variants: int) -> None:
-        for variant in range(variants):
-            if any(
-                path and not path.exists() for path in (self.path(s, entry, variant) for s in self._streams)
-            ):
-                self.of(entry, variant)
+        for variant in self.uncached(entry, variants):
+            self.of(entry, variant)
+
+    def uncached(self, entry: Entry, variants: int) -> list[int]:
+        paths = ((n, self.path(stream, entry, n)) for n in range(variants) for stream in self._streams)
+        return sorted({variant for variant, path in paths if path and not path.exists()})
 
     def path(self, stream: Stream, entry: Entry, variant: int) -> Path | None:
         if stream.view != "cues" and not stream.encoder:
@@ -61,7 +63,7 @@ class Features:
             self._frames,
         )
         folder = hashlib.sha256(repr(recipe).encode()).hexdigest()[:24]
-        return cache_folder() / "features" / folder / f"{entry.sha256[:32]}-{variant}.npy"
+        return self._cache / "features" / folder / f"{entry.sha256[:32]}-{variant}.npy"
 
 
 def item_views(streams: Sequence[Stream], entry: Entry, frames: int, variant: int = 0) -> list[list[Pixels]]:

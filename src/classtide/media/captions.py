@@ -2,6 +2,7 @@
 
 import html
 import re
+from collections.abc import Callable
 from pathlib import Path
 
 from classtide.core.errors import InputError
@@ -16,12 +17,16 @@ _ATTEMPTED_TIMING = re.compile(r"\d:\d[\d:.,]{0,12}\s{0,9}-+>|->\s{0,9}\d{1,3}:\
 _ZOOM_VIEW = re.compile(r"(_gallery|_gvo|_avo|_as)?_\d+x\d+$")
 
 
-def find_captions(video: Path) -> Path | None:
+def transcripts_in(folder: Path) -> list[str]:
+    return [path.name for path in folder.glob("*.[vVsS][tTrR][tT]")]
+
+
+def find_captions(video: Path, listing: Callable[[Path], list[str]] = transcripts_in) -> Path | None:
     """Return the transcript named after `video`, as talk.vtt and talk.en.srt are after talk.mp4."""
     stem = re.escape(_ZOOM_VIEW.sub("", video.stem))
-    name = re.compile(rf"({re.escape(video.stem)}|{stem})(\.[a-z][\w-]*)*\.(vtt|srt)", re.IGNORECASE)
-    found = [path for path in video.parent.iterdir() if name.fullmatch(path.name)]
-    return min(found, key=lambda path: (len(path.name), path.name), default=None)
+    pattern = re.compile(rf"({re.escape(video.stem)}|{stem})(\.[a-z][\w-]*)*\.(vtt|srt)", re.IGNORECASE)
+    found = sorted(filter(pattern.fullmatch, listing(video.parent)))
+    return video.parent / min(found, key=len) if found else None
 
 
 def read_captions(path: Path) -> list[Caption]:

@@ -40,6 +40,10 @@ class TrainedModel:
         self.about = Model(self.folder.resolve().name, card.recipe.get("name"), card.labels, card.engaged)
         self._streams = card.preprocessing.streams
 
+    def __reduce__(self) -> tuple[type, tuple[Path]]:
+        """Another process opens the folder for itself."""
+        return TrainedModel, (self.folder.absolute(),)
+
     @property
     def rate_fps(self) -> float:
         """The rate at which its training clips were sampled, or the usual one if that is higher."""

@@ -19,6 +19,7 @@ from classtide.core.reading import Reading
 from classtide.core.states import STATES, State
 from classtide.core.timeline import Timeline
 from classtide.report import charts, summary
+from classtide.report.term import Lesson, courses
 
 TOP_DIPS = 5
 
@@ -46,9 +47,9 @@ def write_evaluation(metrics: Mapping[str, Any], path: Path) -> None:
     _write(path, "evaluation.html", metrics=metrics)
 
 
-def write_index(lessons: Mapping[str, Timeline], photos: int, failures: Sequence[str], path: Path) -> None:
+def write_index(lessons: Mapping[str, Lesson], photos: int, failures: Sequence[str], path: Path) -> None:
     """`lessons` is keyed by each one's folder, relative to the page."""
-    _write(path, "index.html", lessons=lessons, photos=photos, failures=failures)
+    _write(path, "index.html", lessons=lessons, courses=courses(lessons), photos=photos, failures=failures)
 
 
 def as_url(relative_path: str) -> str:

@@ -34,6 +34,10 @@ def summarise(timeline: Timeline) -> list[str]:
     ]
 
 
+def summarise_with_notes(timeline: Timeline) -> list[str]:
+    return [*summarise(timeline), *(f"Note: {note.text}" for note in timeline.notes)]
+
+
 def cause(dip: Dip, model: Model) -> str:
     if model.engaged:
         return f"mainly from the label “{dip.cause}”"

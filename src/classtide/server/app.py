@@ -3,7 +3,6 @@
 import asyncio
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
-from importlib.metadata import version
 
 from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
@@ -13,6 +12,7 @@ from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 from sqlalchemy import Engine, select
 from starlette.exceptions import HTTPException
 
+from classtide.core.version import VERSION
 from classtide.server.config import Config
 from classtide.server.jobs import Jobs
 from classtide.server.live.hub import Hub
@@ -43,7 +43,7 @@ def create_app(config: Config, engine: Engine) -> FastAPI:
         hub.pool.close()
 
     # The interactive docs are off because they load scripts from another site.
-    about = {"title": "classtide", "version": version("classtide"), "description": DESCRIPTION}
+    about = {"title": "classtide", "version": VERSION, "description": DESCRIPTION}
     app = FastAPI(**about, docs_url=None, redoc_url=None, lifespan=lifespan)  # type: ignore[arg-type]
     app.state.services = Services(config, engine, hub)
     app.add_middleware(Guard)

@@ -3,27 +3,27 @@
 import hashlib
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cache
 from pathlib import Path
 
 import numpy as np
 import torch
 
+from classtide.batch.crew import Crew
 from classtide.core.errors import InputError
-from classtide.core.parallel import OnProgress, attempt_each, no_progress
+from classtide.core.parallel import OnProgress, no_progress
 from classtide.datasets.audit import Audit
 from classtide.datasets.features import Features
 from classtide.datasets.items import PARTS
 from classtide.datasets.splits import TRAIN, Split, describe
 from classtide.datasets.survey import Survey
 from classtide.models.card import Card, Preprocessing
-from classtide.models.trained import Runner, TrainedModel
-from classtide.runtime.network import BYTES, Network
+from classtide.models.trained import TrainedModel
 from classtide.training import folder, record
 from classtide.training.backbone import Backbone, load_backbone
 from classtide.training.batches import Batches
 from classtide.training.classifier import Classifier
 from classtide.training.encoder import TorchEncoder
+from classtide.training.feature_pass import Encoders, fill_here, fill_on
 from classtide.training.inputs import plan_inputs
 from classtide.training.loop import Loop
 from classtide.training.recipes import Recipe
@@ -39,6 +39,7 @@ class Training:
     audit: Audit
     on_progress: OnProgress = no_progress
     say: Callable[[str], None] = print
+    cluster: Crew | None = None  # for the feature pass
 
     def run(self, out: Path, overwrite: bool = False) -> Card:
         recipe = self.recipe
@@ -53,11 +54,11 @@ class Training:
             self.on_progress("Preparing the encoder", 0, None)
             training = [self.data.entries[index] for index in np.flatnonzero(self.split.parts == TRAIN)]
             # INT8 pays only on a CPU, and the head must learn from the features that it will see in use.
-            steps, encoder_file = plan_inputs(
-                recipe, backbone, training, recipe.int8 and device.type == "cpu"
-            )
+            on_gpu = device.type == "cuda" and not self.cluster
+            steps, encoder_file = plan_inputs(recipe, backbone, training, recipe.int8 and not on_gpu)
             self.say(_describe_encoder(steps))
-            features = self._compute_features(steps, _runners(steps, backbone, encoder_file, device), device)
+            runner = TorchEncoder(backbone, device) if on_gpu else None
+            features = self._compute_features(steps, Encoders(steps.streams, encoder_file.absolute(), runner))
 
             torch.manual_seed(recipe.seed)
             model = Classifier(
@@ -87,26 +88,25 @@ class Training:
             folder.put_in_place(draft, out)
         return card
 
-    def _compute_features(
-        self, steps: Preprocessing, runners: Callable[[], list[Runner | None]], device: torch.device
-    ) -> Features:
+    def _compute_features(self, steps: Preprocessing, encoders: Encoders) -> Features:
         """Fill the cache, and set aside the items that prove corrupt when decoded in full."""
-        features, entries, parts = (
-            Features(steps.streams, steps.frames, runners),
-            self.data.entries,
-            self.split.parts,
+        features, parts = Features(steps.streams, steps.frames, encoders), self.split.parts
+        variants = (1 + self.recipe.augmented_views * (parts == TRAIN)).tolist()
+        needs = dict(enumerate(zip(self.data.entries, variants, strict=True)))
+        due = [index for index, need in needs.items() if features.uncached(*need)]
+        results = (
+            fill_on(self.cluster, features, [needs[index] for index in due])
+            if self.cluster
+            else enumerate(
+                fill_here(features, [needs[i] for i in due], GPU_DECODERS if encoders.runner else 0)
+            )
         )
-
-        def prepare(index: int) -> None:
-            features.prepare(entries[index], 1 + self.recipe.augmented_views * (parts[index] == TRAIN))
-
         errors = {}
-        threads = GPU_DECODERS if device.type == "cuda" else 0
-        for index, result in enumerate(attempt_each(prepare, range(len(entries)), threads)):
-            if isinstance(result, InputError):
-                errors[index] = result
-                self.say(f"Left out: {result}")
-            self.on_progress("Computing features", index + 1, len(entries))
+        for done, (number, error) in enumerate(results, start=1):
+            if error:
+                errors[due[number]] = error
+                self.say(f"Left out: {error}")
+            self.on_progress("Computing features", done, len(due))
         if errors:
             self.data, parts = self.data.without(errors), np.delete(parts, list(errors))
             if len(set(parts)) < len(PARTS):
@@ -123,17 +123,6 @@ class Training:
             dataset.engaged,
         )
         return hashlib.sha256(repr((recipe.model_dump(), backbone.key, content)).encode()).hexdigest()[:24]
-
-
-def _runners(
-    steps: Preprocessing, backbone: Backbone, file: Path, device: torch.device
-) -> Callable[[], list[Runner | None]]:
-    @cache
-    def load() -> list[Runner | None]:
-        runner = TorchEncoder(backbone, device) if device.type == "cuda" else Network(file, BYTES)
-        return [runner if stream.encoder else None for stream in steps.streams]
-
-    return load
 
 
 def _describe_encoder(steps: Preprocessing) -> str:

@@ -1,0 +1,148 @@
+"""A crew on a Ray cluster: a row a task, through a pool of actors."""
+
+import logging
+import os
+import pickle
+import secrets
+import socket
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from functools import cached_property
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Any
+from unittest.mock import patch
+from urllib.parse import urlsplit
+
+from classtide.batch.crew import Crash, Crew, R, T, Work, attempt, unwatched
+from classtide.core.cores import MOST_USEFUL, all_cores, keep_to_cores
+from classtide.core.errors import ClasstideError, SetupError
+
+LOCAL = "local"
+MAX_ATTEMPTS = 3  # Ray would try for ever, even with a file that crashes the decoder
+CONNECT_WITHIN_S = 10
+
+
+@contextmanager
+def ray_crew(address: str) -> Iterator[Crew]:
+    if not all(map(find_spec, ("ray", "pyarrow", "pandas"))):
+        raise SetupError('--ray needs its extra: in a checkout, run pip install ".[ray]"')
+    os.environ |= {"RAY_USAGE_STATS_ENABLED": "0", "RAY_DATA_USAGE_DISABLED": "1"}
+    os.environ.setdefault("RAY_BACKEND_LOG_LEVEL", "fatal")
+    if address == LOCAL:  # on loopback, and with a token that is never written to the user's home
+        os.environ |= {
+            "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0",
+            "RAY_AUTH_MODE": "token",
+            "RAY_AUTH_TOKEN": secrets.token_hex(32),
+        }
+    import ray
+
+    try:
+        _connect(address)
+        yield _map_rows
+    except ray.exceptions.RayError as error:
+        raise SetupError(f"the Ray job stopped: {_last_line(error)}") from error
+    finally:
+        ray.shutdown()
+
+
+def _connect(address: str) -> None:
+    import ray
+    import ray.data
+
+    own = {"num_cpus": all_cores(), "object_store_memory": 2**27, "include_dashboard": False}
+    if "://" in address:
+        raise SetupError(
+            "Ray Data does not work through Ray Client; run on a node, with --ray auto or HOST:PORT"
+        )
+    try:
+        if address not in (LOCAL, "auto"):  # Ray itself would knock for minutes
+            head = urlsplit(f"//{address}")
+            socket.create_connection((head.hostname, head.port or 0), CONNECT_WITHIN_S).close()
+        # Even with reporting off, the process that would report asks three clouds which one it is in.
+        with patch("ray._private.services.start_api_server", return_value=(None, None)), _unheard():
+            ray.init(
+                address, logging_level=logging.ERROR, log_to_driver=False, **own if address == LOCAL else {}
+            )
+    except (OSError, ValueError, RuntimeError, ray.exceptions.RayError) as error:
+        raise SetupError(f"cannot use Ray at {address}: {_last_line(error)}") from error
+    logging.getLogger("ray.data").setLevel(logging.CRITICAL)
+    context = ray.data.DataContext.get_current()
+    context.enable_progress_bars = context.print_on_execution_start = False
+
+
+@contextmanager
+def _unheard() -> Iterator[None]:
+    """Ray's C++ writes to standard error as it starts, if only to say that it was asked to be quiet."""
+    kept = os.dup(2)
+    with Path(os.devnull).open("wb") as nowhere:
+        os.dup2(nowhere.fileno(), 2)
+    try:
+        yield
+    finally:
+        os.dup2(kept, 2)
+        os.close(kept)
+
+
+def _map_rows(
+    work: Work[T, R], tasks: Sequence[T], on_share: Callable[[int, float], None]
+) -> Iterator[tuple[int, R | ClasstideError]]:
+    import ray
+
+    if not tasks:
+        return
+    nodes = [cpus for node in ray.nodes() if node["Alive"] and (cpus := int(node["Resources"].get("CPU", 0)))]
+    cores = max(1, min(sum(nodes) // len(tasks), MOST_USEFUL, *nodes))
+    pool = ray.data.ActorPoolStrategy(
+        min_size=1,
+        initial_size=max(1, min(len(tasks), sum(cpus // cores for cpus in nodes))),
+        max_size=len(tasks),
+        max_tasks_in_flight_per_actor=1,  # or a recording would wait behind a long one while an actor is idle
+    )
+    attempts = ray.remote(num_cpus=0, max_restarts=-1, max_task_retries=-1)(_Attempts).remote()
+    rows = [{"number": number, "task": pickle.dumps(task)} for number, task in enumerate(tasks)]
+    answers = ray.data.from_items(rows, override_num_blocks=len(rows)).map(
+        _Actor,
+        fn_constructor_args=(pickle.dumps(work), cores, attempts),
+        compute=pool,
+        num_cpus=cores,
+    )
+    for block in answers.iter_batches(batch_size=None, prefetch_batches=0, batch_format="pyarrow"):
+        for row in block.to_pylist():
+            yield row["number"], pickle.loads(row["result"])
+
+
+class _Attempts:
+    def __init__(self) -> None:
+        self._counts: Counter[int] = Counter()
+
+    def add(self, number: int) -> int:
+        self._counts[number] += 1
+        return self._counts[number]
+
+
+class _Actor:
+    def __init__(self, pickled_work: bytes, cores: int, attempts: Any) -> None:
+        keep_to_cores(cores)
+        self._pickled_work, self._attempts = pickled_work, attempts
+
+    def __call__(self, row: dict[str, Any]) -> dict[str, Any]:
+        import ray
+
+        result: object
+        if ray.get(self._attempts.add.remote(row["number"])) > MAX_ATTEMPTS:
+            result = Crash("its workers kept dying; it may be damaged, or memory ran out")
+        else:  # a model that cannot be opened here comes back as a row too
+            result = attempt(
+                lambda task, on_share: self._work(pickle.loads(task), on_share), row["task"], unwatched
+            )
+        return {"number": row["number"], "result": pickle.dumps(result)}
+
+    @cached_property
+    def _work(self) -> Work[Any, Any]:
+        return pickle.loads(self._pickled_work)
+
+
+def _last_line(error: Exception) -> str:
+    return (str(error).strip().splitlines() or [type(error).__name__])[-1][:300]

@@ -1,0 +1,56 @@
+"""A crew does many tasks with one piece of work: in this process, in several, or on a cluster."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import AbstractContextManager, nullcontext
+from functools import partial
+from typing import Any, Protocol, TypeVar
+
+from classtide.core.errors import ClasstideError
+
+T = TypeVar("T")
+R = TypeVar("R")
+OnShare = Callable[[float], None]  # how much of a task is done, from 0 to 1
+Work = Callable[[T, OnShare], R]  # pickled once for each worker, which keeps whatever it loads
+
+
+class Crash(ClasstideError):
+    """A task failed in a way that nobody foresaw. The message does not name the task."""
+
+
+class Crew(Protocol):
+    def __call__(
+        self, work: Work[T, R], tasks: Sequence[T], on_share: Callable[[int, float], None]
+    ) -> Iterator[tuple[int, R | ClasstideError]]:
+        """Yield each task's number with its result or its error, as it ends."""
+
+
+def crew_at(ray_address: str | None) -> AbstractContextManager[Crew | None]:
+    if not ray_address:
+        return nullcontext()
+    from classtide.batch.cluster import ray_crew
+
+    return ray_crew(ray_address)
+
+
+def this_process(
+    work: Work[T, R], tasks: Sequence[T], on_share: Callable[[int, float], None]
+) -> Iterator[tuple[int, R | ClasstideError]]:
+    for number, task in enumerate(tasks):
+        yield number, attempt(work, task, partial(on_share, number))
+
+
+def attempt(work: Work[T, R], task: T, on_share: OnShare) -> R | ClasstideError:
+    try:
+        return work(task, on_share)
+    except ClasstideError as error:
+        return type(error)(str(error))  # without its traceback, which holds frames of video
+    except Exception as error:  # one recording must not end a night's run
+        return Crash(f"failed unexpectedly ({error!r:.200})")
+
+
+def unwatched(*_: Any) -> None:
+    pass
+
+
+def in_batches(items: Sequence[T], size: int) -> list[Sequence[T]]:
+    return [items[start : start + size] for start in range(0, len(items), size)]
