@@ -31,6 +31,12 @@ benchmarks: $(VENV)/bench.installed
 $(SAMPLE): $(VENV)/sample.installed $(wildcard examples/*.py)
 	$(BIN)/python examples/sample_lesson.py $@
 
+# The learning record store for the tests. Its pins clash with ours, and it imports requests without asking for it.
+build/ralph.installed:
+	$(PYTHON) -m venv build/ralph
+	build/ralph/bin/python -m pip install --quiet "ralph-malph[cli,lrs]~=5.1" requests
+	@touch $@
+
 $(VENV)/base.installed: pyproject.toml | $(BIN)/python
 	$(BIN)/python -m pip install --quiet --editable .
 	@touch $@

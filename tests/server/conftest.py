@@ -1,8 +1,14 @@
+import ssl
+import subprocess
+from types import SimpleNamespace
+
 import httpx
 import pytest
 
+from benchmarks.postgres import Postgres, find_programs
 from benchmarks.serving import Server
 from classtide.server.store.database import open_database
+from tests.conftest import need
 
 
 @pytest.fixture(scope="session")
@@ -37,6 +43,45 @@ def room(teacher):
     return teacher.post("/api/rooms", json={"title": "Tides"}).json()
 
 
+@pytest.fixture(scope="session")
+def certificate(openssl, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("tls")
+    cert, key = folder / "cert.pem", folder / "key.pem"
+    subject = ["-subj", "/CN=test", "-addext", "subjectAltName=IP:127.0.0.1"]
+    command = [
+        openssl,
+        "req",
+        "-x509",
+        "-nodes",
+        "-newkey",
+        "rsa:2048",
+        *subject,
+        "-keyout",
+        key,
+        "-out",
+        cert,
+    ]
+    subprocess.run(command, check=True, capture_output=True)
+    return SimpleNamespace(
+        options=["--cert", cert, "--key", key], trust=ssl.create_default_context(cafile=cert)
+    )
+
+
+@pytest.fixture(scope="session")
+def postgres():
+    need(find_programs(), "PostgreSQL's initdb and pg_ctl")
+    with Postgres() as postgres:
+        yield postgres
+
+
+@pytest.fixture(params=["sqlite", "postgresql"])
+def database_url(request, tmp_path):
+    if request.param == "sqlite":
+        return f"sqlite:///{tmp_path}/test.db"
+    return request.getfixturevalue("postgres").new_database()
+
+
 @pytest.fixture
-def engine(tmp_path):
-    return open_database(f"sqlite:///{tmp_path}/test.db")
+def engine(database_url):
+    yield (engine := open_database(database_url))
+    engine.dispose()

@@ -1,8 +1,6 @@
 """Who may reach what."""
 
 import re
-import ssl
-import subprocess
 
 import httpx
 import pytest
@@ -142,16 +140,9 @@ def test_signing_out_guessing_and_a_forgotten_password(own_server):
     assert teacher.get("/api/rooms").status_code == 401
 
 
-def test_https_with_a_certificate(openssl, tmp_path):
-    cert, key = tmp_path / "cert.pem", tmp_path / "key.pem"
-    subject = ["-subj", "/CN=test", "-addext", "subjectAltName=IP:127.0.0.1"]
-    subprocess.run(
-        [openssl, "req", "-x509", "-nodes", "-newkey", "rsa:2048", *subject, "-keyout", key, "-out", cert],
-        check=True,
-        capture_output=True,
-    )
-    with Server(tmp_path, "--cert", cert, "--key", key) as server:
-        teacher = server.sign_up(server.read_link(), verify=ssl.create_default_context(cafile=cert))
+def test_https_with_a_certificate(certificate, tmp_path):
+    with Server(tmp_path, *certificate.options) as server:
+        teacher = server.sign_up(server.read_link(), verify=certificate.trust)
         assert [
             (cookie.secure, cookie.has_nonstandard_attr("HttpOnly")) for cookie in teacher.cookies.jar
         ] == [(True, True)]
@@ -160,7 +151,7 @@ def test_https_with_a_certificate(openssl, tmp_path):
             .json()["join_url"]
             .startswith("https://127.0.0.1:")
         )
-    assert "matching pair" in run("serve", "--data", tmp_path, "--cert", key).stderr
+    assert "matching pair" in run("serve", "--data", tmp_path, "--cert", certificate.options[-1]).stderr
 
 
 def test_a_port_in_use_gets_one_line(server, tmp_path):

@@ -1,6 +1,8 @@
 """Totals, anonymity and deletion, on a real database."""
 
 import sqlite3
+import time
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
@@ -14,9 +16,10 @@ from classtide.core.prediction import Model
 from classtide.core.timeline_json import to_document
 from classtide.server.config import Config
 from classtide.server.dashboard import dashboard
-from classtide.server.store import accounts, learners, markers, rooms, schema
+from classtide.server.store import accounts, learners, markers, recordings, rooms, schema
 from classtide.server.store.database import migrations, new_id, now, open_database
 from classtide.server.store.readings import Second, store_seconds
+from classtide.server.store.rooms import start_rooms
 from classtide.server.timelines import room_timeline
 from classtide.server.upkeep import sweep
 from tests.scenes import LETTERS, strips
@@ -99,6 +102,47 @@ def test_the_dashboard_alerts_while_a_dip_lasts(engine):
         after = dashboard(db, class_of(db, anonymous=["." * 30 + "Z" * 12 + "." * 10] * 5, kind="live")[0])
     assert (during.alert.since_s, during.alert.cause, during.trend) == (40, "drowsy", -1)
     assert (after.alert, after.chart.dips, after.trend) == (None, [(30, 42)], 1)
+
+
+def test_writers_at_once_keep_the_totals_exact(engine):
+    with engine.begin() as db:
+        room, people = class_of(db, ["."] * 8)
+
+    def attend(learner):
+        for second in range(1, 25):
+            with engine.begin() as db:
+                start_rooms(db, {room.id: 0})
+                store_seconds(db, [Second(learner.id, second, State.ENGAGED, None)])
+
+    def leave(learner):
+        time.sleep(0.1)
+        with engine.begin() as db:
+            learners.delete_learner(db, learner)
+
+    with ThreadPoolExecutor(20) as pool:
+        jobs = [
+            *(pool.submit(attend, one) for one in people),
+            *(pool.submit(leave, one) for one in people[:3] * 2),
+        ]
+    assert [job.exception() for job in jobs] == [None] * 14
+    with engine.begin() as db:
+        assert room_timeline(db, room).curve.present.tolist() == [5] * 25
+
+
+def test_each_job_is_claimed_once(engine):
+    with engine.begin() as db:
+        teacher = accounts.add_teacher(db, "ada", "")
+        jobs = [recordings.add_recording(db, teacher, "week") for _ in range(12)]
+        for job in jobs:
+            recordings.advance(db, job, status="waiting")
+
+    def claim(_):
+        with engine.begin() as db:
+            return recordings.claim_job(db, lambda job_id: job_id != jobs[0].id)
+
+    with ThreadPoolExecutor(8) as pool:
+        claimed = [job.id for job in pool.map(claim, range(20)) if job]
+    assert sorted(claimed) == sorted(job.id for job in jobs[1:])
 
 
 def test_the_migrations_make_the_schema(engine):

@@ -19,15 +19,10 @@ def test_a_recording_is_analysed_and_then_deleted(server, teacher, class_video):
         "Equation seventeen",
     )
     folder = server.data / url.removeprefix("/api/")
-    eventually(
-        lambda: (
-            sorted(path.name for path in folder.glob("[!.]*"))
-            == ["report.html", "timeline.csv", "timeline.json"]
-        )
-    )
+    eventually(lambda: not folder.exists())
     assert teacher.put(f"{url}/video", content=b"again").status_code == 409
     teacher.delete(url)
-    assert not folder.exists()
+    assert teacher.get(f"{url}/timeline.json").status_code == 404
 
 
 def test_bad_uploads_are_refused_by_cause_and_leave_nothing(server, teacher):

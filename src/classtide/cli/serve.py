@@ -12,6 +12,8 @@ from classtide.cli.terminal import announce_download, say
 from classtide.core.cores import keep_to_cores
 from classtide.core.errors import SetupError
 
+NEEDED = ("fastapi", "uvicorn", "alembic", "segno", "websockets", "prometheus_client", "jwt", "httpx")
+
 
 def serve(
     host: Annotated[str, typer.Option(metavar="H", help="The address to listen on.")] = "127.0.0.1",
@@ -22,7 +24,9 @@ def serve(
     database: Annotated[
         str | None,
         typer.Option(
-            metavar="URL", envvar="CLASSTIDE_DATABASE", help="By default, SQLite in the data folder."
+            metavar="URL",
+            envvar="CLASSTIDE_DATABASE",
+            help="postgresql://…, for several processes. By default, SQLite.",
         ),
     ] = None,
     model: ModelFolder = None,
@@ -37,6 +41,12 @@ def serve(
         str | None,
         typer.Option(metavar="URL", help="Where users reach it, such as https://class.example.edu."),
     ] = None,
+    lms: Annotated[
+        Path | None,
+        typer.Option(
+            metavar="FILE", envvar="CLASSTIDE_LMS", help="TOML that names LTI platforms and an xAPI store."
+        ),
+    ] = None,
     reset_password: Annotated[
         str | None,
         typer.Option(metavar="USERNAME", help="Print a link with which this teacher chooses a new one."),
@@ -49,7 +59,7 @@ def serve(
         )
     if key and not cert:
         raise typer.BadParameter("it needs --cert", param_hint="--key")
-    if not all(map(find_spec, ("fastapi", "uvicorn", "alembic", "segno", "websockets", "prometheus_client"))):
+    if not all(map(find_spec, NEEDED)):
         raise SetupError('the server needs its extra: in a checkout, run pip install ".[server]"')
     keep_to_cores()
     announce_download()
@@ -58,12 +68,14 @@ def serve(
     from sqlalchemy import URL
 
     from classtide.analysis.models import open_model
+    from classtide.lms.settings import LmsSettings, read_lms_settings
     from classtide.server.config import Config
     from classtide.server.launch import launch
 
     folder = (data or platformdirs.user_data_path("classtide")).resolve()
     url = database or URL.create("sqlite", database=str(folder / "classtide.db")).render_as_string()
-    config = Config(folder, url, public_url and public_url.lower().rstrip("/"), open_model(model))
+    platforms = read_lms_settings(lms) if lms else LmsSettings()
+    config = Config(folder, url, public_url and public_url.lower().rstrip("/"), open_model(model), platforms)
     launch(
         config, host, port, (cert, key) if cert else None, reset_password and reset_password.casefold(), say
     )

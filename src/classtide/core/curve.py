@@ -50,6 +50,10 @@ class Curve:
     def by_cues(self) -> "Curve":
         return Curve(self.counts)
 
+    def without(self, part: "Curve") -> "Curve":
+        labels = {label: count - part.labels[label] for label, count in self.labels.items()}
+        return Curve(self.counts - part.counts, labels, self.engaged_labels)
+
     def count(self, *of: State) -> Floats:
         return self.counts[:, [CODES[state] for state in of]].sum(axis=1)
 

@@ -6,9 +6,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
 from classtide.core.errors import InputError
-from classtide.media.inputs import require_file
+from classtide.media.text import read_text
 
-MAX_BYTES = 100 * 2**20
+MAX_MB = 100
 SEPARATORS = ",;\t|"
 HEADER_WITHIN = 30  # lines
 
@@ -20,11 +20,8 @@ def read_table(
 
     Titles above the header, other columns, empty rows and repeats of the header are passed over.
     """
-    require_file(path)
-    if path.stat().st_size > MAX_BYTES:
-        raise InputError(f"{path}: is above the limit of {MAX_BYTES // 2**20} MB for a table")
+    lines = read_text(path, "a table", MAX_MB).split("\n")
     try:
-        lines = path.read_text("utf-8-sig").split("\n")
         start, separator, positions = _find_header(path, lines, columns, required)
         rows = csv.reader(
             (f"{line}\n" for line in lines[start + 1 :]), delimiter=separator, skipinitialspace=True
@@ -37,8 +34,6 @@ def read_table(
                 raise InputError(f"{path}: has an unclosed quote before {broken[:40]!r}")
             if any(cells.values()) and not all(_plain(cells[name]) in columns[name] for name in required):
                 yield start + 1 + rows.line_num, cells
-    except UnicodeDecodeError as error:
-        raise InputError(f'{path}: is not UTF-8 text; save it as "CSV UTF-8"') from error
     except csv.Error as error:
         raise InputError(f"{path}: is not a readable table ({error}); check for an unclosed quote") from error
 

@@ -7,9 +7,9 @@ from pathlib import Path
 
 from classtide.core.errors import InputError
 from classtide.core.timeline import Caption
-from classtide.media.inputs import require_file
+from classtide.media.text import read_text
 
-MAX_BYTES = 20 * 2**20
+MAX_MB = 20
 _STAMP = r"(\d{1,3}:)?[0-5]?\d:[0-5]?\d[.,]\d{1,3}"
 _TIMING = re.compile(rf"{_STAMP}\s*-->\s*{_STAMP}")
 _ATTEMPTED_TIMING = re.compile(r"\d:\d[\d:.,]{0,12}\s{0,9}-+>|->\s{0,9}\d{1,3}:\d")
@@ -32,13 +32,7 @@ def find_captions(video: Path, listing: Callable[[Path], list[str]] = transcript
 def read_captions(path: Path) -> list[Caption]:
     import webvtt  # most recordings have no transcript
 
-    require_file(path)
-    if path.stat().st_size > MAX_BYTES:
-        raise InputError(f"{path}: is above the limit of {MAX_BYTES // 2**20} MB for a transcript")
-    try:
-        lines = [line.strip() for line in path.read_text("utf-8-sig").splitlines()]
-    except UnicodeDecodeError as error:
-        raise InputError(f"{path}: is not UTF-8 text; save it again with that encoding") from error
+    lines = [line.strip() for line in read_text(path, "a transcript", MAX_MB).splitlines()]
     if not any("-->" in line for line in lines) and "WEBVTT" not in lines:
         raise InputError(f"{path}: is not a WebVTT or SRT transcript")
     # The two formats differ in the header and the decimal mark, and files are often a mix of both.

@@ -1,12 +1,14 @@
 """The server's settings and limits."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from classtide.core.prediction import Model
+from classtide.lms.settings import LmsSettings
 from classtide.models.trained import TrainedModel
 
 MIN_ANONYMOUS = 5  # fewer anonymous learners than this are left out of every total
+RETENTION_DAYS = 30
 
 MAX_FRAME_BYTES = 256 * 1024
 MAX_FRAME_PIXELS = 1_000_000
@@ -14,7 +16,8 @@ MAX_MESSAGES_A_SECOND = 20
 MAX_PHOTO_BYTES = 25 * 2**20
 MAX_JSON_BYTES = 64 * 1024
 MAX_UPLOAD_BYTES = 8 * 2**30
-MAX_ROOM_SIZE = 500  # at one time
+MAX_TRANSACTIONS = 12  # of requests, on one server process
+MAX_ROOM_SIZE = 500  # at one time, on one server process
 MAX_STREAMS = 1000  # on one server process
 MAX_ROOM_LEARNERS = 20_000  # who have joined and not yet expired
 MAX_MARKERS = 500
@@ -27,6 +30,11 @@ class Config:
     database_url: str
     public_url: str | None = None  # where users reach it, if that is through a proxy
     model: TrainedModel | None = None
+    lms: LmsSettings = field(default_factory=LmsSettings)
+
+    @property
+    def record_store(self) -> str | None:
+        return self.lms.xapi.host if self.lms.xapi else None
 
     @property
     def about_model(self) -> Model:

@@ -35,6 +35,12 @@ def statement(room: Room, model: Model) -> Statement:
             f"Your own results are deleted {counted(room.retention_days, 'day')} after you join, or "
             "sooner if you delete them here. Class totals stay until your teacher deletes them."
         ),
-        "It is your choice": "You can say no, pause or leave at any time, and still take part.",
     }
+    if room.record_store:
+        sections["Where else it goes"] = (
+            f"When this room closes, class totals go to the learning record store at {room.record_store}. If "
+            "you give a name, and have not left by then, a summary of your own goes too, under a random "
+            "pseudonym and never as a score. What has been sent cannot be deleted from here."
+        )
+    sections["It is your choice"] = "You can say no, pause or leave at any time, and still take part."
     return Statement(version=hashlib.sha256(repr(sections).encode()).hexdigest()[:16], sections=sections)

@@ -38,8 +38,11 @@ def launch(
     if config.model:
         config.model.load()
 
+    listener = _listen(host, port)
+    name = socket.gethostname() if host in EVERY_ADDRESS else f"[{host}]" if ":" in host else host
+    origin = config.public_url or f"{'https' if tls else 'http'}://{name}:{listener.getsockname()[1]}"
     settings = uvicorn.Config(
-        create_app(config, engine),
+        create_app(config, engine, origin),
         log_config=None,
         access_log=False,  # it would tie learners' addresses to rooms
         server_header=False,
@@ -52,19 +55,9 @@ def launch(
     )
     try:
         settings.load()
-        listener = socket.create_server(
-            (host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET, backlog=2048
-        )
     except ssl.SSLError as error:
         raise SetupError("the certificate and its key must be a matching pair of PEM files") from error
-    except OSError as error:
-        raise SetupError(
-            f"cannot listen on {host} port {port}: {str(error.strerror).partition(' (')[0]}"
-        ) from error
-    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
 
-    name = socket.gethostname() if host in EVERY_ADDRESS else f"[{host}]" if ":" in host else host
-    origin = config.public_url or f"{'https' if tls else 'http'}://{name}:{listener.getsockname()[1]}"
     say(f"classtide is at {origin}, with its data in {config.data}")
     with engine.begin() as db:
         if reset and not accounts.find_teacher(db, reset):
@@ -74,6 +67,17 @@ def launch(
             say(f"To {purpose}, open this one-time link:")
             say(invitation_url(origin, accounts.issue_from_console(db, reset or "")))
     uvicorn.Server(settings).run([listener])
+
+
+def _listen(host: str, port: int) -> socket.socket:
+    try:
+        family = socket.AF_INET6 if ":" in host else socket.AF_INET
+        listener = socket.create_server((host, port), family=family, backlog=2048)
+    except OSError as error:
+        reason = str(error.strerror).partition(" (")[0]
+        raise SetupError(f"cannot listen on {host} port {port}: {reason}") from error
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener
 
 
 def _allow_many_sockets() -> None:

@@ -8,4 +8,5 @@ LATENCY = Histogram("classtide_frame_seconds", "From a frame's arrival to its re
 INTERVAL = Gauge("classtide_frame_interval_seconds", "The time between frames that clients are asked for")
 REQUESTS = Counter("classtide_requests", "HTTP requests", ["method", "route", "status"])
 JOBS = Counter("classtide_jobs", "Uploaded recordings, by how their analysis ended", ["status"])
+STATEMENTS = Counter("classtide_statements", "Attempts to send an xAPI statement", ["outcome"])
 STORE_FAILURES = Counter("classtide_store_failures", "Times that readings could not be written")

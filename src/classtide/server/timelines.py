@@ -9,12 +9,11 @@ import numpy as np
 from sqlalchemy import Connection
 
 from classtide.analysis.dips import find_dips, usual_engagement
-from classtide.core.curve import Curve, Totals
-from classtide.core.frame import MAX_DURATION_S
+from classtide.core.curve import Curve
 from classtide.core.learner import Learner, Run
 from classtide.core.prediction import LabelRun, Model
 from classtide.core.settings import DEFAULT_RATE_FPS, Settings
-from classtide.core.states import STATES, State
+from classtide.core.states import State
 from classtide.core.timeline import Note, Source, Timeline
 from classtide.server.config import MIN_ANONYMOUS
 from classtide.server.store.database import Record, now
@@ -36,15 +35,9 @@ def first_second(room: Room) -> int:
 
 def class_timeline(db: Connection, room: Room, start: int, end: int | None = None) -> Timeline:
     """The totals alone, from the stored second `start` to `end`, or to the last that there is."""
-    model, rows = Model(**room.model), shown_totals(db, room.id, start, end or start + MAX_DURATION_S)
-    duration_s = max(0, (end or max((row.second + 1 for row in rows), default=start)) - start)
-    totals = Totals(
-        {state: [0] * duration_s for state in STATES}, {label: [0] * duration_s for label in model.labels}
-    )
-    for _, second, _, state, label, count in rows:
-        totals.states[state][second - start] += count
-        if label in totals.labels:
-            totals.labels[label][second - start] += count
+    model = Model(**room.model)
+    totals = shown_totals(db, room.id, model.labels, start, end)
+    duration_s = len(totals.states[State.ENGAGED])
     curve = Curve.of([], duration_s, model, totals)
     return Timeline(
         Source(room.title, 0, 0, room.kind),
@@ -65,20 +58,21 @@ def room_timeline(db: Connection, room: Room) -> Timeline:
     """The whole room, with the learners who gave a name."""
     start = first_second(room)
     timeline = class_timeline(db, room, start)
-    learners: list[Learner] = []
-    for learner in named_learners(db, room.id):
-        if rows := [
-            row for row in seconds_of(db, learner.id, start) if row.second < start + timeline.duration_s
-        ]:
-            labels = [
-                LabelRun(*span, label, np.mean([row.probabilities for row in run], axis=0).round(3).tolist())
-                for span, label, run in _runs(rows, "label", start)
-                if label
-            ]
-            learners.append(Learner(len(learners) + 1, None, state_runs(rows, start), labels, learner.name))
+    everyone = (named_learner(db, row, start, timeline.duration_s) for row in named_learners(db, room.id))
+    learners = [replace(one, id=n) for n, one in enumerate((one for one in everyone if one.runs), start=1)]
     last_s = max(0, timeline.duration_s - 1)
     markers = [replace(marker, time_s=min(max(marker.time_s, 0), last_s)) for marker in timeline.markers]
     return replace(timeline, learners=learners, markers=markers)
+
+
+def named_learner(db: Connection, learner: Record, start: int, duration_s: int) -> Learner:
+    rows = [row for row in seconds_of(db, learner.id, start) if row.second < start + duration_s]
+    labels = [
+        LabelRun(*span, label, np.mean([row.probabilities for row in run], axis=0).round(3).tolist())
+        for span, label, run in _runs(rows, "label", start)
+        if label
+    ]
+    return Learner(learner.id, None, state_runs(rows, start), labels, learner.name)
 
 
 def state_runs(rows: Sequence[Record], start: int) -> list[Run]:

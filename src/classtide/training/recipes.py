@@ -11,7 +11,7 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from classtide.core.errors import ModelError
 from classtide.datasets.items import Dataset
-from classtide.media.inputs import require_file
+from classtide.media.text import read_toml
 
 
 class Recipe(BaseModel):
@@ -65,14 +65,7 @@ def load_recipe(name_or_file: str, overrides: Mapping[str, Any] = {}) -> Recipe:
     path = Path(name_or_file)
     if path.suffix.casefold() != ".toml":
         return _build({**_named(name_or_file).model_dump(), **overrides}, name_or_file)
-    require_file(path)
-    try:
-        table = {
-            key.casefold().replace("-", "_"): v
-            for key, v in tomllib.loads(path.read_text("utf-8-sig")).items()
-        }
-    except ValueError as error:
-        raise ModelError(f"{path}: is not TOML in UTF-8: {error}") from error
+    table = read_toml(path)
     if table.get("weights", "random") not in ("pretrained", "random"):
         table["weights"] = str(path.parent / str(table["weights"]))
     base = _named(str(table["base"])).model_dump(exclude={"published"}) if "base" in table else {}

@@ -16,8 +16,8 @@ from classtide.server.live.attendance import Attendance
 from classtide.server.live.pool import Pool
 from classtide.server.live.stream import ENDED, REFUSED, REPLACED, Stream
 from classtide.server.store.accounts import live_hashes
-from classtide.server.store.database import Record
-from classtide.server.store.learners import consents
+from classtide.server.store.database import Record, first_line, now
+from classtide.server.store.learners import Learner, learners_among
 from classtide.server.store.markers import open_questions
 from classtide.server.store.readings import Second, store_seconds
 from classtide.server.store.rooms import open_among, start_rooms
@@ -31,7 +31,7 @@ log = logging.getLogger(__name__)
 class _News(NamedTuple):
     open_rooms: set[str]
     questions: dict[str, Record]
-    consents: dict[int, str | None]
+    learners: dict[int, Learner]
     keys: set[str]
 
 
@@ -42,7 +42,7 @@ class Hub:
         self._learners: dict[Stream, Attendance] = {}
         self._keyed: dict[Stream, str] = {}  # with the hash of the key
         self._unstored: list[Second] = []
-        self._active_rooms: set[str] = set()
+        self._first_seconds: dict[str, int] = {}  # of the rooms that those are in
         metrics.STREAMS.set_function(lambda: len(self._learners) + len(self._keyed))
 
     def has_space(self, room_id: str | None = None) -> bool:
@@ -51,9 +51,6 @@ class Hub:
 
     @contextmanager
     def attending(self, stream: Stream, attendance: Attendance) -> Iterator[None]:
-        for other, theirs in self._learners.items():
-            if theirs.learner.id == attendance.learner.id:
-                other.close(REPLACED, "opened in another window")
         self._learners[stream] = attendance
         try:
             yield
@@ -80,18 +77,16 @@ class Hub:
             self._collect(attendance)
         if not (learners or keyed or self._unstored):
             return
-        seconds, rooms, self._unstored, self._active_rooms = self._unstored, self._active_rooms, [], set()
+        seconds, rooms, self._unstored, self._first_seconds = self._unstored, self._first_seconds, [], {}
         try:
             news = await asyncio.to_thread(
                 self._exchange, seconds, rooms, list(learners.values()), list(keyed.values())
             )
         except SQLAlchemyError as error:
-            log.error("Readings could not be stored, and will be tried again: %s", str(error).splitlines()[0])
+            log.error("Readings could not be stored, and will be tried again: %s", first_line(error))
             metrics.STORE_FAILURES.inc()
-            self._unstored, self._active_rooms = (
-                (seconds + self._unstored)[-MAX_UNSTORED:],
-                rooms | self._active_rooms,
-            )
+            self._unstored = (seconds + self._unstored)[-MAX_UNSTORED:]
+            self._first_seconds |= rooms
             return
         for stream, attendance in learners.items():
             _pass_on(news, stream, attendance)
@@ -102,22 +97,27 @@ class Hub:
     def _collect(self, attendance: Attendance, leaving: bool = False) -> None:
         if seconds := attendance.finished_seconds(self.pool.interval_s, leaving):
             self._unstored += seconds
-            self._active_rooms.add(attendance.room.id)
+            room = attendance.room
+            first = (
+                seconds[0].second if room.kind == "live" else now()
+            )  # a lesson's are positions in its video
+            self._first_seconds[room.id] = min(first, self._first_seconds.get(room.id, first))
 
     def _exchange(
-        self, seconds: list[Second], active: set[str], present: list[Attendance], keys: list[str]
+        self, seconds: list[Second], firsts: dict[str, int], present: list[Attendance], keys: list[str]
     ) -> _News:
         rooms = {attendance.room.id for attendance in present}
-        with self._engine.begin() as db:
-            if seconds:
-                # A lesson's seconds are positions in its video, which are far smaller than any clock time.
-                start_rooms(
-                    db, active, min((s.second for s in seconds if s.second > 10**9), default=int(time.time()))
-                )
+        if seconds:
+            with self._engine.begin() as db:
+                start_rooms(db, firsts)
                 store_seconds(db, seconds)
+        with self._engine.connect() as db:
             ids = [attendance.learner.id for attendance in present]
             return _News(
-                open_among(db, rooms), open_questions(db, rooms), consents(db, ids), live_hashes(db, keys)
+                open_among(db, rooms),
+                open_questions(db, rooms),
+                learners_among(db, ids),
+                live_hashes(db, keys),
             )
 
 
@@ -125,9 +125,11 @@ def _pass_on(news: _News, stream: Stream, attendance: Attendance) -> None:
     room, learner = attendance.room, attendance.learner
     if room.id not in news.open_rooms:
         stream.close(ENDED, "the class has ended")
-    elif learner.id not in news.consents:
+    elif not (stored := news.learners.get(learner.id)):
         stream.close(REFUSED, "this learner's data was deleted")
-    elif learner.consent and not news.consents[learner.id]:
+    elif stored.stream != learner.stream:
+        stream.close(REPLACED, "opened in another window")
+    elif learner.consent and not stored.consent:
         stream.close(REFUSED, "consent was withdrawn")
     elif (question := news.questions.get(room.id)) and question.id != attendance.asked:
         attendance.asked = question.id

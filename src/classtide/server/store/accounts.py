@@ -8,11 +8,11 @@ from typing import Any, Literal
 
 from sqlalchemy import Connection, delete, insert, or_, select
 
-from classtide.server.store.database import Record, hash_of, new_id, new_secret, now
+from classtide.server.store.database import Record, hash_of, new_id, new_secret, now, upsert
 from classtide.server.store.schema import secrets, teachers
 
-Kind = Literal["session", "key", "invitation"]
-LIFETIMES_S = {"session": 14 * 86400, "invitation": 7 * 86400}
+Kind = Literal["session", "key", "invitation", "launch"]
+LIFETIMES_S = {"session": 14 * 86400, "invitation": 7 * 86400, "launch": 600}
 NOBODY = f"{'00' * 16}:{'00' * 64}"
 
 
@@ -23,7 +23,7 @@ def hash_password(password: str, salt: bytes = b"") -> str:
 
 
 def has_teachers(db: Connection) -> bool:
-    return db.execute(select(teachers.c.id).limit(1)).first() is not None
+    return db.execute(select(teachers.c.id).where(teachers.c.course.is_(None)).limit(1)).first() is not None
 
 
 def find_teacher(db: Connection, username: str) -> Record | None:
@@ -35,6 +35,15 @@ def add_teacher(db: Connection, username: str, password_hash: str) -> str:
         insert(teachers).values(id=(teacher_id := new_id()), username=username, password_hash=password_hash)
     )
     return teacher_id
+
+
+def enter_course(db: Connection, course: str, title: str) -> tuple[str, bool]:
+    """Return the id of the account that stands for a course, and whether it is new."""
+    username, fresh_id = f"Course {hash_of(course)}", new_id()  # people's usernames have no capitals
+    adding = upsert(db, teachers).values(id=fresh_id, username=username, password_hash=NOBODY, course=title)
+    entering = adding.on_conflict_do_update(index_elements=["username"], set_={"course": title})
+    course_id = db.execute(entering.returning(teachers.c.id)).scalar_one()
+    return course_id, course_id == fresh_id
 
 
 def set_password(db: Connection, teacher_id: str, password_hash: str) -> None:
@@ -51,10 +60,12 @@ def check_password(db: Connection, username: str, password: str) -> str | None:
     return teacher.id if teacher and matches else None
 
 
-def issue(db: Connection, kind: Kind, teacher_id: str | None, label: str = "") -> tuple[str, str]:
+def issue(
+    db: Connection, kind: Kind, teacher_id: str | None, label: str = "", lifetime_s: int = 0
+) -> tuple[str, str]:
     """Return the new secret's id, and the secret."""
     secret_id, (secret, hashed) = new_id(), new_secret()
-    expires_at = now() + LIFETIMES_S[kind] if kind in LIFETIMES_S else None
+    expires_at = now() + (lifetime_s or LIFETIMES_S[kind]) if kind in LIFETIMES_S else None
     values = {
         "kind": kind,
         "teacher_id": teacher_id,
@@ -68,14 +79,23 @@ def issue(db: Connection, kind: Kind, teacher_id: str | None, label: str = "") -
 
 def issue_from_console(db: Connection, username: str = "") -> str:
     """An invitation for the first teacher or, given a name, for that teacher to choose a new password."""
-    db.execute(delete(secrets).where(secrets.c.teacher_id.is_(None)))
     return issue(db, "invitation", None, username)[1]
+
+
+def void_console_links(db: Connection, label: str) -> None:
+    """Each process prints a link of its own, and using one must use them all."""
+    own = [secrets.c.kind == "invitation", secrets.c.teacher_id.is_(None), secrets.c.label == label]
+    db.execute(delete(secrets).where(*own))
 
 
 def holder(db: Connection, kind: Kind, secret: str) -> Record | None:
     return db.execute(
-        select(teachers.c.id, teachers.c.username).join(secrets).where(*_is(kind, secret))
+        select(teachers.c.id, teachers.c.username, teachers.c.course).join(secrets).where(*_is(kind, secret))
     ).first()
+
+
+def find_secret(db: Connection, kind: Kind, secret: str) -> Record | None:
+    return db.execute(select(secrets).where(*_is(kind, secret))).first()
 
 
 def use_up(db: Connection, kind: Kind, secret: str) -> Record | None:

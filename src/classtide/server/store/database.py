@@ -9,21 +9,32 @@ from typing import Any
 from alembic import command
 from alembic.config import Config
 from alembic.util import CommandError
-from sqlalchemy import Connection, Engine, Row, Table, create_engine, event
+from sqlalchemy import Connection, Engine, Row, Table, create_engine, event, func, make_url, select
 from sqlalchemy.dialects import postgresql, sqlite
-from sqlalchemy.exc import SQLAlchemyError
+from sqlalchemy.exc import ArgumentError, SQLAlchemyError
 
 from classtide.core.errors import SetupError
+from classtide.server.config import MAX_TRANSACTIONS
 
 Record = Row[*tuple[Any, ...]]
 SQLITE_PRAGMAS = ("journal_mode=WAL", "synchronous=NORMAL", "foreign_keys=ON", "secure_delete=ON")
+POSTGRES_DEFAULTS: dict[str, Any] = {
+    "connect_timeout": "10",
+    "tcp_user_timeout": "15000",
+    "client_encoding": "utf8",
+}
+MIGRATING = 0x636C7464  # an advisory lock
 
 
-def connect(url: str) -> Engine:
+def connect(address: str) -> Engine:
+    url = make_url(address)
     # Errors are logged, and their parameters would hold learners' names and states.
     options: dict[str, Any] = {"hide_parameters": True, "max_overflow": -1}
-    if not url.startswith("sqlite"):
-        return create_engine(url, pool_pre_ping=True, **options)
+    if url.get_backend_name() in ("postgres", "postgresql"):
+        url = url.set(drivername="postgresql+psycopg", query=POSTGRES_DEFAULTS | dict(url.query))
+        return create_engine(url, pool_pre_ping=True, pool_size=MAX_TRANSACTIONS, **options)
+    if url.get_backend_name() != "sqlite":
+        raise SetupError("the database must be sqlite:///FILE or postgresql://USER@HOST/NAME")
     engine = create_engine(url, connect_args={"timeout": 15}, **options)
 
     @event.listens_for(engine, "connect")
@@ -40,12 +51,25 @@ def open_database(url: str) -> Engine:
         with engine.begin() as connection:
             if connection.dialect.name == "sqlite":  # its driver would commit each table as it is made
                 connection.exec_driver_sql("BEGIN IMMEDIATE")
+            else:  # several processes may start at once
+                connection.execute(select(func.pg_advisory_xact_lock(MIGRATING)))
             command.upgrade(migrations(connection), "head")
     except CommandError as error:
         raise SetupError("the database is from a newer classtide; upgrade to use it") from error
-    except (SQLAlchemyError, ImportError, TypeError) as error:
-        raise SetupError(f"cannot open the database: {str(error).splitlines()[0]}") from error
+    except ImportError as error:
+        raise SetupError(
+            'PostgreSQL needs its extra: in a checkout, run pip install ".[postgres]"'
+        ) from error
+    except (ArgumentError, ValueError, TypeError):  # their messages may quote a password
+        raise SetupError("the database's address should look like postgresql://USER@HOST/NAME") from None
+    except SQLAlchemyError as error:
+        raise SetupError(f"cannot open the database: {first_line(error)}") from error
     return engine
+
+
+def first_line(error: Exception) -> str:
+    """The later lines of PostgreSQL's errors quote the rows."""
+    return str(error).partition("\n")[0]
 
 
 def migrations(connection: Connection) -> Config:

@@ -4,10 +4,10 @@ from collections.abc import Collection, Sequence
 
 from sqlalchemy import Connection, delete, func, insert, select, update
 
-from classtide.server.store.database import Record, hash_of, new_secret, now
+from classtide.server.store.database import Record, hash_of, new_id, new_secret, now
 from classtide.server.store.readings import withdraw
-from classtide.server.store.rooms import Room
-from classtide.server.store.schema import answers, learners
+from classtide.server.store.rooms import Room, lock_rooms
+from classtide.server.store.schema import answers, learners, outbox
 
 Learner = Record
 
@@ -31,6 +31,8 @@ def find_learner(db: Connection, room_id: str, token: str) -> Learner | None:
 
 def set_consent(db: Connection, learner_id: int, consent: str | None) -> None:
     db.execute(update(learners).where(learners.c.id == learner_id).values(consent=consent))
+    if consent is None:
+        db.execute(delete(outbox).where(outbox.c.learner_id == learner_id))
 
 
 def count_learners(db: Connection, room_id: str) -> int:
@@ -42,13 +44,20 @@ def named_learners(db: Connection, room_id: str) -> Sequence[Learner]:
     return db.execute(named.where(learners.c.expires_at > now()).order_by(learners.c.id)).all()
 
 
-def consents(db: Connection, learner_ids: Collection[int]) -> dict[int, str | None]:
-    """Of those that still exist."""
-    return {row.id: row.consent for row in db.execute(select(learners).where(learners.c.id.in_(learner_ids)))}
+def begin_stream(db: Connection, learner_id: int) -> Learner | None:
+    """Any other stream of theirs, on any process, will see that it has been replaced."""
+    beginning = update(learners).where(learners.c.id == learner_id).values(stream=new_id())
+    return db.execute(beginning.returning(learners)).first()
+
+
+def learners_among(db: Connection, learner_ids: Collection[int]) -> dict[int, Learner]:
+    """Those that still exist."""
+    return {row.id: row for row in db.execute(select(learners).where(learners.c.id.in_(learner_ids)))}
 
 
 def delete_learner(db: Connection, learner: Learner) -> None:
     """At their own wish."""
+    lock_rooms(db, [learner.room_id])
     db.execute(delete(answers).where(answers.c.learner_id == learner.id))
     withdraw(db, learner, from_shown_totals=learner.name is not None)
     db.execute(delete(learners).where(learners.c.id == learner.id))
@@ -57,6 +66,7 @@ def delete_learner(db: Connection, learner: Learner) -> None:
 def expire_learner(db: Connection) -> bool:
     """Delete one learner whose time is up, if there is one. The totals that a teacher can see stay."""
     if learner := db.execute(select(learners).where(learners.c.expires_at <= now()).limit(1)).first():
+        lock_rooms(db, [learner.room_id])
         if learner.name is None:
             withdraw(db, learner, from_shown_totals=False)
         db.execute(delete(learners).where(learners.c.id == learner.id))

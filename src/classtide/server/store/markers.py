@@ -9,6 +9,7 @@ from sqlalchemy import Connection, delete, func, insert, select
 from classtide.core.timeline import Marker
 from classtide.server.config import MIN_ANONYMOUS
 from classtide.server.store.database import Record, now
+from classtide.server.store.rooms import lock_rooms
 from classtide.server.store.schema import answers, markers, totals
 
 Answer = Literal["yes", "partly", "no"]
@@ -31,6 +32,7 @@ def open_questions(db: Connection, room_ids: Collection[str]) -> dict[str, Recor
 
 
 def store_answer(db: Connection, marker_id: int, learner: Record, answer: Answer) -> None:
+    lock_rooms(db, [learner.room_id])  # or two clicks at once could count twice
     db.execute(delete(answers).where(answers.c.marker_id == marker_id, answers.c.learner_id == learner.id))
     named = learner.name is not None
     db.execute(insert(answers).values(marker_id=marker_id, learner_id=learner.id, named=named, answer=answer))

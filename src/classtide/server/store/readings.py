@@ -4,10 +4,13 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from sqlalchemy import Connection, delete, func, select, tuple_, update
+import numpy as np
+from sqlalchemy import Connection, case, delete, func, or_, select, tuple_, update
 
+from classtide.core.curve import Totals
+from classtide.core.frame import MAX_DURATION_S
 from classtide.core.prediction import Prediction
-from classtide.core.states import State
+from classtide.core.states import STATES, State
 from classtide.server.config import MIN_ANONYMOUS
 from classtide.server.store.database import Record, upsert
 from classtide.server.store.schema import learners, readings, totals
@@ -21,7 +24,7 @@ class Second(NamedTuple):
 
 
 def store_seconds(db: Connection, seconds: Sequence[Second]) -> None:
-    """A learner counts once for a second, so watching a passage again adds nothing."""
+    """A learner counts once for a second, so watching again adds nothing. Lock their rooms first."""
     owners = {
         row.id: row for row in db.execute(select(learners).where(learners.c.id.in_({s[0] for s in seconds})))
     }
@@ -76,16 +79,34 @@ def named_states(db: Connection, room_id: str, second: int) -> Sequence[Record]:
     ).all()
 
 
-def shown_totals(db: Connection, room_id: str, since: int, until: int) -> list[Record]:
+def shown_totals(
+    db: Connection, room_id: str, labels: Sequence[str], since: int, until: int | None
+) -> Totals:
     """The only way that totals are read. Anonymous learners are in a second only if enough of them are."""
-    within = select(totals).where(
-        totals.c.room_id == room_id, totals.c.second >= since, totals.c.second < until
+    count, named = totals.c.learners, totals.c.named
+    enough = func.sum(count).filter(~named) >= MIN_ANONYMOUS
+    kinds = [*(totals.c.state == state.value for state in STATES), *(totals.c.label == one for one in labels)]
+    shown = [
+        func.coalesce(
+            case((enough, func.sum(count).filter(kind)), else_=func.sum(count).filter(kind, named)), 0
+        )
+        for kind in kinds
+    ]
+    second = totals.c.second
+    within = [totals.c.room_id == room_id, second >= since, second < (until or since + MAX_DURATION_S)]
+    query = (
+        select(second, *shown)
+        .where(*within)
+        .group_by(second)
+        .having(or_(enough, func.count().filter(named) > 0))
     )
-    rows = db.execute(within).all()
-    anonymous: Counter[int] = Counter()
-    for _, second, named, _, _, count in rows:
-        anonymous[second] += 0 if named else count
-    return [row for row in rows if row.named or anonymous[row.second] >= MIN_ANONYMOUS]
+    rows = np.array([tuple(row) for row in db.execute(query)], int).reshape(-1, 1 + len(kinds))
+    table = np.zeros((max(0, (until or rows[:, 0].max(initial=since - 1) + 1) - since), len(kinds)), int)
+    table[rows[:, 0] - since] = rows[:, 1:]
+    columns = table.T.tolist()
+    return Totals(
+        dict(zip(STATES, columns, strict=False)), dict(zip(labels, columns[len(STATES) :], strict=True))
+    )
 
 
 def withdraw(db: Connection, learner: Record, from_shown_totals: bool) -> None:

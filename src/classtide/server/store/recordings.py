@@ -1,12 +1,13 @@
 """Uploaded recordings, which are also the queue of analyses."""
 
-from collections.abc import Sequence
+import zlib
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, Literal
 
 from sqlalchemy import Connection, and_, delete, insert, or_, select, update
 
 from classtide.server.store.database import Record, new_id, now
-from classtide.server.store.schema import recordings
+from classtide.server.store.schema import files, recordings
 
 Status = Literal["uploading", "waiting", "analysing", "done", "failed"]
 Recording = Record
@@ -48,22 +49,33 @@ def advance(db: Connection, recording: Recording, **changes: Any) -> bool:
     return bool(db.execute(changing).rowcount)
 
 
-def claim_job(db: Connection) -> Recording | None:
+def claim_job(db: Connection, has_video: Callable[[str], bool]) -> Recording | None:
+    """Take the oldest that is due, of those whose video is within this process's reach."""
     orphaned = and_(recordings.c.status == "analysing", recordings.c.touched_at < now() - SILENT_S)
-    due = (
-        select(recordings)
-        .where(or_(recordings.c.status == "waiting", orphaned))
-        .order_by(recordings.c.created_at)
-    )
-    job = db.execute(due.limit(1)).first()
-    if job and advance(db, job, status="analysing", attempts=job.attempts + 1, progress=0):
-        return find_recording(db, job.id)
+    due = select(recordings).where(or_(recordings.c.status == "waiting", orphaned))
+    for job in db.execute(due.order_by(recordings.c.created_at)).all():
+        if has_video(job.id) and advance(db, job, status="analysing", attempts=job.attempts + 1, progress=0):
+            return find_recording(db, job.id)
     return None
 
 
-def abandoned_uploads(db: Connection) -> Sequence[str]:
+def replace_files(db: Connection, recording_id: str, contents: Mapping[str, bytes]) -> None:
+    deflated = {name: zlib.compress(content, 3) for name, content in contents.items()}
+    db.execute(delete(files).where(files.c.recording_id == recording_id))
+    for name, content in deflated.items():
+        db.execute(insert(files).values(recording_id=recording_id, name=name, deflated=content))
+
+
+def read_file(db: Connection, recording_id: str, name: str) -> bytes | None:
+    deflated = db.scalar(
+        select(files.c.deflated).where(files.c.recording_id == recording_id, files.c.name == name)
+    )
+    return zlib.decompress(deflated) if deflated else None
+
+
+def delete_abandoned(db: Connection) -> None:
     stale = [recordings.c.status == "uploading", recordings.c.touched_at < now() - ABANDONED_S]
-    return db.scalars(select(recordings.c.id).where(*stale)).all()
+    db.execute(delete(recordings).where(*stale))
 
 
 def delete_recording(db: Connection, recording_id: str) -> None:

@@ -1,11 +1,11 @@
 """Rooms: live classes and self-paced lessons."""
 
 import secrets
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping
 from dataclasses import asdict
 from typing import Any
 
-from sqlalchemy import Connection, delete, insert, select, update
+from sqlalchemy import Connection, delete, false, insert, select, update
 
 from classtide.core.prediction import Model
 from classtide.server.config import MAX_CLASS_S
@@ -30,10 +30,9 @@ def create_room(db: Connection, teacher_id: str, model: Model, **settings: Any) 
     return db.execute(insert(rooms).values(**values, **settings).returning(rooms)).one()
 
 
-def rooms_of(db: Connection, teacher_id: str) -> Sequence[Room]:
-    return db.execute(
-        select(rooms).where(rooms.c.teacher_id == teacher_id).order_by(rooms.c.created_at.desc())
-    ).all()
+def rooms_of(db: Connection, teacher_id: str) -> list[Room]:
+    own = select(rooms).where(rooms.c.teacher_id == teacher_id)
+    return list(db.execute(own.order_by(rooms.c.created_at.desc())))
 
 
 def own_room(db: Connection, teacher_id: str, room_id: str) -> Room | None:
@@ -48,11 +47,21 @@ def change_room(db: Connection, room_id: str, **changes: Any) -> Room:
     return db.execute(update(rooms).where(rooms.c.id == room_id).values(**changes).returning(rooms)).one()
 
 
-def start_rooms(db: Connection, room_ids: Collection[str], second: int) -> None:
-    """A live class starts with its first reading, however long before the room was made."""
-    db.execute(
-        update(rooms).where(rooms.c.id.in_(room_ids), rooms.c.started_at.is_(None)).values(started_at=second)
-    )
+def lock_rooms(db: Connection, room_ids: Collection[str]) -> dict[str, int | None]:
+    """Return when each started. Whatever changes totals comes here first, so that processes take turns."""
+    if db.dialect.name == "sqlite":  # it has one lock, which any write takes
+        db.execute(update(rooms).where(false()).values(id=rooms.c.id))
+    else:  # a machine that hangs or vanishes must not keep the others waiting
+        db.exec_driver_sql("SET LOCAL idle_in_transaction_session_timeout = '5s'")
+    wanted = select(rooms.c.id, rooms.c.started_at).where(rooms.c.id.in_(room_ids)).order_by(rooms.c.id)
+    return {row.id: row.started_at for row in db.execute(wanted.with_for_update(key_share=True))}
+
+
+def start_rooms(db: Connection, first_seconds: Mapping[str, int]) -> None:
+    """A class starts with its first reading on any process, however long before the room was made."""
+    for room_id, started_at in lock_rooms(db, first_seconds).items():
+        if started_at is None or first_seconds[room_id] < started_at:
+            change_room(db, room_id, started_at=first_seconds[room_id])
 
 
 def open_among(db: Connection, room_ids: Collection[str]) -> set[str]:
@@ -61,7 +70,9 @@ def open_among(db: Connection, room_ids: Collection[str]) -> set[str]:
 
 def end_forgotten_classes(db: Connection) -> None:
     overdue = [rooms.c.kind == "live", rooms.c.ended_at.is_(None), rooms.c.started_at < now() - MAX_CLASS_S]
-    db.execute(update(rooms).where(*overdue).values(ended_at=rooms.c.started_at + MAX_CLASS_S))
+    if ids := db.scalars(select(rooms.c.id).where(*overdue)).all():
+        lock_rooms(db, ids)
+        db.execute(update(rooms).where(*overdue).values(ended_at=rooms.c.started_at + MAX_CLASS_S))
 
 
 def delete_room(db: Connection, room_id: str) -> None:

@@ -2,7 +2,20 @@
 
 from typing import Any
 
-from sqlalchemy import JSON, BigInteger, Boolean, Column, Float, ForeignKey, Integer, MetaData, String, Table
+from sqlalchemy import (
+    JSON,
+    BigInteger,
+    Boolean,
+    Column,
+    Float,
+    ForeignKey,
+    Index,
+    Integer,
+    LargeBinary,
+    MetaData,
+    String,
+    Table,
+)
 
 metadata = MetaData()
 
@@ -22,9 +35,10 @@ teachers = Table(
     _column("id", String, primary_key=True),
     _column("username", String, unique=True),
     _column("password_hash", String),
+    Column("course", String),  # its title, if this is a platform's course and not a person
 )
 
-# Sessions, API keys and invitations. The first invitation is from nobody.
+# Sessions, API keys, invitations and launches under way. Some are nobody's.
 secrets = Table(
     "secrets",
     metadata,
@@ -51,6 +65,9 @@ rooms = Table(
     _column("created_at", BigInteger),
     Column("started_at", BigInteger),
     Column("ended_at", BigInteger),
+    Column("record_store", String),  # the host that its learners are told of
+    Column("summarised_at", BigInteger),
+    Index("ix_rooms_unsummarised", "record_store", "summarised_at"),
 )
 
 learners = Table(
@@ -61,6 +78,7 @@ learners = Table(
     _column("token_hash", String, unique=True),
     Column("name", String),
     Column("consent", String),  # the version of the statement agreed to
+    Column("stream", String),  # their latest, on whichever process
     _column("expires_at", BigInteger, index=True),
     sqlite_autoincrement=True,  # a deleted learner's number must never pass to another
 )
@@ -117,10 +135,30 @@ recordings = Table(
     _column("id", String, primary_key=True),
     _owned_by("teacher"),
     _column("name", String),
-    _column("status", String),
+    _column("status", String, index=True),
     _column("progress", Float),
     _column("message", String),
     _column("attempts", Integer),
     _column("created_at", BigInteger),
     _column("touched_at", BigInteger),
+)
+
+# A recording's transcript and then its results, here so that every machine has them.
+files = Table(
+    "files",
+    metadata,
+    _owned_by("recording", primary_key=True),
+    _column("name", String, primary_key=True),
+    _column("deflated", LargeBinary),
+)
+
+outbox = Table(
+    "outbox",
+    metadata,
+    _column("id", String, primary_key=True),
+    _owned_by("room"),
+    Column("learner_id", ForeignKey("learners.id", ondelete="CASCADE"), index=True),
+    _column("statement", JSON),
+    _column("attempts", Integer),
+    _column("due_at", BigInteger),
 )

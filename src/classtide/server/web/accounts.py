@@ -9,6 +9,7 @@ from classtide.server.web.context import (
     COOKIE,
     App,
     Db,
+    Person,
     SignedIn,
     address_of,
     own_origin,
@@ -60,6 +61,7 @@ def accept_invitation(body: NewTeacher, request: Request, response: Response, db
         raise HTTPException(403, "This link resets the password of another username.")
     if teacher and not invitation.label:
         raise HTTPException(409, "That username is taken.")
+    accounts.void_console_links(db, invitation.label)
     if teacher:
         accounts.set_password(db, teacher.id, password_hash)
     _sign_in(
@@ -85,7 +87,7 @@ def sign_out(request: Request, response: Response, db: Db, teacher: SignedIn) ->
 
 
 @router.post("/invitations", status_code=201)
-def invite(request: Request, db: Db, teacher: SignedIn) -> Invitation:
+def invite(request: Request, db: Db, teacher: Person) -> Invitation:
     """Make a link with which one more teacher can make an account, within a week."""
     return Invitation(
         url=invitation_url(own_origin(request), accounts.issue(db, "invitation", teacher.id)[1])
@@ -93,7 +95,7 @@ def invite(request: Request, db: Db, teacher: SignedIn) -> Invitation:
 
 
 @router.post("/keys", status_code=201)
-def make_key(body: NewKey, db: Db, teacher: SignedIn) -> Key:
+def make_key(body: NewKey, db: Db, teacher: Person) -> Key:
     key_id, key = accounts.issue(db, "key", teacher.id, body.label)
     return Key(id=key_id, label=body.label, key=key)
 
@@ -111,7 +113,12 @@ def revoke_key(key_id: str, db: Db, teacher: SignedIn) -> None:
 
 def _sign_in(db: Connection, teacher_id: str, request: Request, response: Response) -> None:
     services_of(request).sign_ins.refund(address_of(request))  # only failures count
-    secret, secure = accounts.issue(db, "session", teacher_id)[1], own_origin(request).startswith("https")
-    response.set_cookie(
-        COOKIE, secret, accounts.LIFETIMES_S["session"], httponly=True, secure=secure, samesite="lax"
-    )
+    start_session(db, teacher_id, request, response, accounts.LIFETIMES_S["session"])
+
+
+def start_session(
+    db: Connection, teacher_id: str, request: Request, response: Response, lifetime_s: int
+) -> None:
+    _, secret = accounts.issue(db, "session", teacher_id, lifetime_s=lifetime_s)
+    secure = own_origin(request).startswith("https")
+    response.set_cookie(COOKIE, secret, lifetime_s, httponly=True, secure=secure, samesite="lax")

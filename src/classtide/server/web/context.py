@@ -1,15 +1,18 @@
 """What routes ask for: the database, and who is calling."""
 
-from collections.abc import Iterator
+import asyncio
+from collections.abc import AsyncIterator
+from contextlib import AsyncExitStack
 from dataclasses import dataclass, field
 from typing import Annotated
 
 from fastapi import Depends, HTTPException, Request
+from fastapi.concurrency import contextmanager_in_threadpool
 from fastapi.requests import HTTPConnection
 from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 from sqlalchemy import Connection, Engine
 
-from classtide.server.config import Config
+from classtide.server.config import MAX_TRANSACTIONS, Config
 from classtide.server.live.hub import Hub
 from classtide.server.store import accounts, learners, rooms
 from classtide.server.store.database import Record
@@ -23,10 +26,11 @@ class Services:
     config: Config
     engine: Engine
     hub: Hub
+    turns: asyncio.Semaphore = field(default_factory=lambda: asyncio.Semaphore(MAX_TRANSACTIONS))
     sign_ins: Throttle = field(default_factory=lambda: Throttle(1 / 10, 10))
-    joins: Throttle = field(
-        default_factory=lambda: Throttle(10, 1000)
-    )  # a whole campus may share one address
+    # A whole campus may share one address.
+    joins: Throttle = field(default_factory=lambda: Throttle(10, 1000))
+    launches: Throttle = field(default_factory=lambda: Throttle(20, 2000))
 
 
 def services_of(connection: HTTPConnection) -> Services:
@@ -58,12 +62,25 @@ def found(row: Record | None, what: str) -> Record:
     return row
 
 
-def _transaction(request: Request) -> Iterator[Connection]:
-    with services_of(request).engine.begin() as db:
-        yield db
+async def _transaction(request: Request) -> AsyncIterator[Connection]:
+    """Requests wait their turn here, with no thread held, so that a burst cannot use up the connections."""
+    services = services_of(request)
+    async with AsyncExitStack() as stack:
+        request.state.transaction = stack
+        await stack.enter_async_context(services.turns)
+        yield await stack.enter_async_context(contextmanager_in_threadpool(services.engine.begin()))
 
 
-App = Annotated[Services, Depends(services_of)]
+async def end_transaction(request: Request) -> None:
+    """Give up the turn early, before waiting for a long body."""
+    await request.state.transaction.aclose()
+
+
+async def _services(connection: HTTPConnection) -> Services:
+    return services_of(connection)  # as a coroutine, it needs no thread
+
+
+App = Annotated[Services, Depends(_services)]
 Db = Annotated[Connection, Depends(_transaction, scope="function")]  # committed before the response is sent
 _Key = Annotated[
     HTTPAuthorizationCredentials | None, Depends(HTTPBearer(scheme_name="key", auto_error=False))
@@ -89,6 +106,15 @@ def _teacher(request: Request, db: Db, key: _Key) -> Record:
 
 SignedIn = Annotated[Record, Depends(_signed_in)]  # a key may not make keys or teachers
 Teacher = Annotated[Record, Depends(_teacher)]
+
+
+def _person(teacher: SignedIn) -> Record:
+    if teacher.course is not None:  # these would outlast the role that the platform gave
+        raise HTTPException(403, "Keys and invitations need an account of your own, not a course's.")
+    return teacher
+
+
+Person = Annotated[Record, Depends(_person)]
 
 
 def _own_room(room_id: str, db: Db, teacher: Teacher) -> rooms.Room:

@@ -12,6 +12,7 @@ from starlette.requests import ClientDisconnect
 from classtide.core.errors import InputError
 from classtide.core.files import replacing
 from classtide.media.video import Video
+from classtide.server.web.context import end_transaction
 
 SPARE_BYTES = 512 * 2**20  # the database must never find the disk full
 RAW_BODY: dict[str, Any] = {
@@ -25,6 +26,7 @@ MEDIA_TYPES = {".html": "text/html", ".csv": "text/csv", ".json": "application/j
 
 async def receive_file(request: Request, path: Path, name: str, check: Callable[[Path], object]) -> None:
     """Write the request's body to `path`, if it passes `check`. Errors call it by `name`."""
+    await end_transaction(request)
     try:
         with replacing(path) as draft:
             with draft.open("wb") as file:
@@ -44,12 +46,12 @@ def check_video(path: Path) -> None:
         pass
 
 
-def result_file(path: Path) -> Response:
+def result_file(name: str, content: bytes) -> Response:
     # A report states its own, stricter, policy for what it loads.
     headers = {"content-security-policy": "frame-ancestors 'none'"}
-    if path.suffix == ".csv":
-        headers["content-disposition"] = f'attachment; filename="{path.name}"'
-    return Response(path.read_bytes(), media_type=MEDIA_TYPES[path.suffix], headers=headers)
+    if name.endswith(".csv"):
+        headers["content-disposition"] = f'attachment; filename="{name}"'
+    return Response(content, media_type=MEDIA_TYPES[Path(name).suffix], headers=headers)
 
 
 def _require_space(path: Path, more_bytes: int) -> None:

@@ -1,11 +1,13 @@
 """Where pictures come in: photos, and the two kinds of stream."""
 
 import asyncio
-from contextlib import suppress
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, suppress
 from io import BytesIO
 
 from fastapi import APIRouter, HTTPException, Request, WebSocket, WebSocketDisconnect
 from pydantic import BaseModel, ValidationError
+from sqlalchemy.exc import SQLAlchemyError
 
 from classtide.analysis.photos import analyze_picture
 from classtide.core.errors import ClasstideError
@@ -18,7 +20,7 @@ from classtide.server.live.messages import Face, Hello, describe
 from classtide.server.live.stream import ENDED, FULL, REFUSED, Stream
 from classtide.server.store import accounts, learners, rooms
 from classtide.server.store.database import hash_of
-from classtide.server.web.context import App, Services, Teacher
+from classtide.server.web.context import App, Services, Teacher, end_transaction
 from classtide.server.web.files import RAW_BODY
 
 HELLO_WITHIN_S = 5
@@ -36,6 +38,7 @@ class Photo(BaseModel):
 @router.post("/photos", openapi_extra=RAW_BODY)
 async def analyse_photo(request: Request, teacher: Teacher, app: App) -> Photo:
     """Judge each face in the photo that is the request's body. Nothing is stored."""
+    await end_transaction(request)
     body = BytesIO(await request.body())
     try:
         async with _one_photo:
@@ -58,7 +61,7 @@ async def stream_with_key(socket: WebSocket, app: App) -> None:
         with app.engine.connect() as db:
             return accounts.holder(db, "key", key) is not None
 
-    with suppress(WebSocketDisconnect):
+    async with _opened(socket):
         hello = await _hello(socket)
         if not hello or not await asyncio.to_thread(is_known, hello.token):
             return await socket.close(REFUSED, "the first message must be JSON with a key as its token")
@@ -73,7 +76,7 @@ async def stream_with_key(socket: WebSocket, app: App) -> None:
 
 @router.websocket("/join/{code}/stream")
 async def stream_as_learner(socket: WebSocket, code: str, app: App) -> None:
-    with suppress(WebSocketDisconnect):
+    async with _opened(socket):
         hello = await _hello(socket)
         if not hello or not (attendance := await asyncio.to_thread(_attendance, app, code, hello.token)):
             return await socket.close(REFUSED, "join the room first")
@@ -92,9 +95,18 @@ async def stream_as_learner(socket: WebSocket, code: str, app: App) -> None:
     return None
 
 
+@asynccontextmanager
+async def _opened(socket: WebSocket) -> AsyncIterator[None]:
+    with suppress(WebSocketDisconnect):
+        await socket.accept()
+        try:
+            yield
+        except SQLAlchemyError:
+            await socket.close(FULL, "the database cannot be reached")
+
+
 async def _hello(socket: WebSocket) -> Hello | None:
     """The token comes in a message, since an address ends up in logs."""
-    await socket.accept()
     try:
         return Hello.model_validate_json(await asyncio.wait_for(socket.receive_text(), HELLO_WITHIN_S))
     except (TimeoutError, ValidationError, KeyError):
@@ -102,7 +114,8 @@ async def _hello(socket: WebSocket) -> Hello | None:
 
 
 def _attendance(app: Services, code: str, token: str) -> Attendance | None:
-    with app.engine.connect() as db:
+    with app.engine.begin() as db:
         room = rooms.room_by_code(db, code)
         learner = learners.find_learner(db, room.id, token) if room else None
+        learner = learners.begin_stream(db, learner.id) if learner else None
     return Attendance(room, learner) if room and learner else None

@@ -2,20 +2,23 @@
 
 import asyncio
 import re
+from contextlib import suppress
 
 from fastapi import HTTPException
 from fastapi.requests import HTTPConnection
 from fastapi.responses import JSONResponse, Response
+from sqlalchemy.exc import SQLAlchemyError
 from starlette.datastructures import MutableHeaders
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from classtide.media.captions import MAX_BYTES as MAX_TRANSCRIPT_BYTES
+from classtide.media.captions import MAX_MB as MAX_TRANSCRIPT_MB
 from classtide.server import metrics
 from classtide.server.config import MAX_JSON_BYTES, MAX_PHOTO_BYTES, MAX_UPLOAD_BYTES
 from classtide.server.store.rooms import room_by_code
 from classtide.server.web.context import is_own_origin, services_of
 
-BODY_LIMITS = {"video": MAX_UPLOAD_BYTES, "transcript": MAX_TRANSCRIPT_BYTES, "photos": MAX_PHOTO_BYTES}
+BODY_LIMITS = {"video": MAX_UPLOAD_BYTES, "transcript": MAX_TRANSCRIPT_MB * 2**20, "photos": MAX_PHOTO_BYTES}
+LAUNCH_PATHS = ("/lti/login", "/lti/launch")  # a platform posts to these, and they check it themselves
 JOIN_PATH = re.compile(r"/api/join/(\w+)")
 HEADERS = {
     "content-security-policy": "default-src 'self'; img-src 'self' data:; frame-ancestors 'none'",
@@ -44,10 +47,14 @@ class Guard:
             return await self._app(scope, receive, send)
         connection = HTTPConnection(scope)
         origin, is_static = connection.headers.get("origin"), scope["path"].startswith("/static/")
-        is_foreign = origin is not None and not is_static and not is_own_origin(connection, origin)
+        is_open = is_static or scope["path"] in LAUNCH_PATHS
+        is_foreign = origin is not None and not is_open and not is_own_origin(connection, origin)
         allowed = not is_foreign or await asyncio.to_thread(_room_allows, connection, origin)
+        is_sound = "\0" not in scope["path"]  # PostgreSQL takes no such text
         if scope["type"] == "websocket":
-            return await (self._app(scope, receive, send) if allowed else send({"type": "websocket.close"}))
+            return await (
+                self._app(scope, receive, send) if allowed and is_sound else send({"type": "websocket.close"})
+            )
 
         headers = dict(HEADERS)
         if is_static:
@@ -69,6 +76,8 @@ class Guard:
         answer: ASGIApp = self._app
         if not allowed:
             answer = JSONResponse({"detail": "Pages from this origin may not use this."}, 403)
+        elif not is_sound:
+            answer = JSONResponse({"detail": "Not Found"}, 404)
         elif int(connection.headers.get("content-length", 0)) > limit:
             answer = JSONResponse({"detail": _too_large(limit)}, 413, {"connection": "close"})
         elif is_foreign and scope["method"] == "OPTIONS":
@@ -79,9 +88,10 @@ class Guard:
 def _room_allows(connection: HTTPConnection, origin: str | None) -> bool:
     if not (path := JOIN_PATH.match(connection.scope["path"])):
         return False
-    with services_of(connection).engine.connect() as db:
+    with suppress(SQLAlchemyError), services_of(connection).engine.connect() as db:
         room = room_by_code(db, path[1])
-    return room is not None and origin in room.origins
+        return room is not None and origin in room.origins
+    return False
 
 
 def _limited(receive: Receive, limit: int) -> Receive:

@@ -19,13 +19,15 @@ _templates = Environment(
 )
 
 
-def page(template: str, status: int = 200, **context: Any) -> HTMLResponse:
-    return HTMLResponse(_templates.get_template(template).render(**context), status)
+def page(
+    template: str, status: int = 200, headers: dict[str, str] | None = None, **context: Any
+) -> HTMLResponse:
+    return HTMLResponse(_templates.get_template(template).render(**context), status, headers)
 
 
 @router.get("/signin")
-def sign_in_page() -> HTMLResponse:
-    return page("account.html", is_new=False)
+def sign_in_page(app: App) -> HTMLResponse:
+    return page("account.html", is_new=False, has_platforms=bool(app.config.lms.platform))
 
 
 @router.get("/welcome")

@@ -2,6 +2,8 @@
 
 import asyncio
 import shutil
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Annotated, Literal
 
 from fastapi import APIRouter, Depends, HTTPException, Request, Response
@@ -13,6 +15,8 @@ from classtide.server.store import recordings
 from classtide.server.web.context import App, Db, Teacher, found
 from classtide.server.web.fields import Line
 from classtide.server.web.files import RAW_BODY, check_video, receive_file, result_file
+
+TOO_LATE = "This recording was deleted, or has its video already."
 
 router = APIRouter(prefix="/api/recordings", tags=["recordings"])
 
@@ -54,19 +58,31 @@ def begin_upload(body: NewRecording, db: Db, teacher: Teacher) -> Recording:
 
 @router.put("/{recording_id}/transcript", status_code=204, openapi_extra=RAW_BODY)
 async def upload_transcript(request: Request, recording: Uploading, app: App) -> None:
-    path = app.config.recording_folder(recording.id) / worker.TRANSCRIPT
-    await receive_file(request, path, "The transcript", read_captions)
+    def keep(path: Path) -> None:
+        read_captions(path)
+        with app.engine.begin() as db:
+            if not recordings.advance(db, recording):
+                raise HTTPException(409, TOO_LATE)
+            recordings.replace_files(db, recording.id, {worker.TRANSCRIPT: path.read_bytes()})
+
+    with TemporaryDirectory(dir=app.config.data) as folder:
+        await receive_file(request, Path(folder, worker.TRANSCRIPT), "The transcript", keep)
 
 
 @router.put("/{recording_id}/video", status_code=204, openapi_extra=RAW_BODY)
-async def upload_video(request: Request, recording: Uploading, db: Db, app: App) -> None:
+async def upload_video(request: Request, recording: Uploading, app: App) -> None:
     """This starts the analysis. The video is deleted when that ends."""
     folder = app.config.recording_folder(recording.id)
+
+    def queue() -> None:
+        with app.engine.begin() as db:
+            if not recordings.advance(db, recording, status="waiting"):
+                if not recordings.find_recording(db, recording.id):
+                    shutil.rmtree(folder, ignore_errors=True)
+                raise HTTPException(409, TOO_LATE)
+
     await receive_file(request, folder / worker.VIDEO, recording.name, check_video)
-    if not await asyncio.to_thread(recordings.advance, db, recording, status="waiting"):
-        if not await asyncio.to_thread(recordings.find_recording, db, recording.id):
-            shutil.rmtree(folder, ignore_errors=True)
-        raise HTTPException(409, "This recording was deleted, or has its video already.")
+    await asyncio.to_thread(queue)
 
 
 @router.get("")
@@ -81,11 +97,12 @@ def read_progress(recording: Own) -> Recording:
 
 @router.get("/{recording_id}/{file}", response_class=Response)
 def read_results(
-    file: Literal["report.html", "timeline.csv", "timeline.json"], recording: Own, app: App
+    file: Literal["report.html", "timeline.csv", "timeline.json"], recording: Own, db: Db, app: App
 ) -> Response:
     if recording.status != "done":
         raise HTTPException(409, "This recording has not been analysed.")
-    return result_file(app.config.recording_folder(recording.id) / file)
+    stored = recordings.read_file(db, recording.id, file)  # release 0.1 kept results in the data folder
+    return result_file(file, stored or (app.config.recording_folder(recording.id) / file).read_bytes())
 
 
 @router.delete("/{recording_id}", status_code=204)

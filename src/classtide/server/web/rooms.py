@@ -12,7 +12,7 @@ from pydantic import BaseModel, Field
 from classtide.core.timeline_json import write_timeline
 from classtide.report.pages import write_report
 from classtide.report.tables import write_timeline_csv, write_totals_csv
-from classtide.server.config import MAX_MARKERS
+from classtide.server.config import MAX_MARKERS, RETENTION_DAYS
 from classtide.server.dashboard import Dashboard, dashboard
 from classtide.server.store import markers, rooms
 from classtide.server.store.database import now
@@ -34,7 +34,7 @@ class NewRoom(BaseModel):
     title: Line
     kind: Literal["live", "lesson"] = "live"
     retention_days: int = Field(
-        default=30, ge=1, le=365, description="How long each learner's own rows are kept."
+        default=RETENTION_DAYS, ge=1, le=365, description="How long each learner's own rows are kept."
     )
     origins: list[Origin] = Field(default=[], max_length=20, description="Where course pages may join from.")
 
@@ -45,6 +45,7 @@ class Room(NewRoom):
     join_url: str
     created_at: int
     ended_at: int | None
+    record_store: str | None = Field(description="The host that gets its summaries when it ends.")
 
 
 class NewMarker(BaseModel):
@@ -65,7 +66,9 @@ def describe_room(room: rooms.Room, request: Request) -> Room:
 
 @router.post("", status_code=201)
 def create_room(body: NewRoom, request: Request, db: Db, teacher: Teacher, app: App) -> Room:
-    room = rooms.create_room(db, teacher.id, app.config.about_model, **body.model_dump())
+    room = rooms.create_room(
+        db, teacher.id, app.config.about_model, record_store=app.config.record_store, **body.model_dump()
+    )
     log.info("Room %s was made", room.id)
     return describe_room(room, request)
 
@@ -142,7 +145,7 @@ def read_results(
     }
     with TemporaryDirectory(dir=app.config.data) as folder:
         writers[file](Path(folder, file))
-        return result_file(Path(folder, file))
+        return result_file(file, Path(folder, file).read_bytes())
 
 
 def _add_marker(db: Db, room: rooms.Room, text: str, is_question: bool) -> Added:

@@ -1,0 +1,44 @@
+"""Statements that wait for the record store. Deleting a room or a learner deletes theirs."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from sqlalchemy import Connection, delete, insert, select, update
+
+from classtide.server.store.database import Record, now
+from classtide.server.store.schema import outbox, rooms
+
+SETTLED_S = 3  # after a room's end, when every process has stored its last readings
+LEASE_S, LONGEST_WAIT_S = 30, 300
+
+
+def unsummarised_room(db: Connection, record_store: str) -> Record | None:
+    due = [rooms.c.record_store == record_store, rooms.c.summarised_at.is_(None)]
+    return db.execute(select(rooms).where(*due, rooms.c.ended_at <= now() - SETTLED_S).limit(1)).first()
+
+
+def add_statements(db: Connection, room_id: str, by_learner: Mapping[int | None, dict[str, Any]]) -> None:
+    """Only the first process to get here adds them."""
+    unclaimed = update(rooms).where(rooms.c.id == room_id, rooms.c.summarised_at.is_(None))
+    if db.execute(unclaimed.values(summarised_at=now())).rowcount:
+        for learner_id, statement in by_learner.items():
+            values = {"room_id": room_id, "learner_id": learner_id, "attempts": 0, "due_at": 0}
+            db.execute(insert(outbox).values(id=statement["id"], statement=statement, **values))
+
+
+def claim_statement(db: Connection, record_store: str) -> Record | None:
+    due = select(outbox).join(rooms).where(rooms.c.record_store == record_store, outbox.c.due_at <= now())
+    if row := db.execute(due.order_by(outbox.c.due_at).limit(1)).first():
+        claiming = update(outbox).where(outbox.c.id == row.id, outbox.c.attempts == row.attempts)
+        leased = db.execute(claiming.values(attempts=row.attempts + 1, due_at=now() + LEASE_S))
+        return row if leased.rowcount else None
+    return None
+
+
+def postpone(db: Connection, row: Record) -> None:
+    wait_s = min(2 ** min(row.attempts, 10), LONGEST_WAIT_S)
+    db.execute(update(outbox).where(outbox.c.id == row.id).values(due_at=now() + wait_s))
+
+
+def remove(db: Connection, row: Record) -> None:
+    db.execute(delete(outbox).where(outbox.c.id == row.id))

@@ -1,0 +1,59 @@
+"""Summarises each ended room for the record store that its learners were told of, and delivers that."""
+
+import logging
+from typing import Any
+
+from sqlalchemy import Connection, Engine
+
+from classtide.analysis.dips import find_dips
+from classtide.core.curve import Curve
+from classtide.lms import xapi
+from classtide.lms.settings import RecordStore
+from classtide.server import metrics
+from classtide.server.store import outbox
+from classtide.server.store.learners import named_learners
+from classtide.server.store.rooms import Room
+from classtide.server.timelines import class_timeline, first_second, named_learner
+
+EVERY_S = 2
+A_TURN = 50  # statements; a turn cannot be stopped, so it must not hold up the server's exit
+
+log = logging.getLogger(__name__)
+
+
+def send_summaries(engine: Engine, store: RecordStore, origin: str) -> None:
+    with engine.begin() as db:
+        if room := outbox.unsummarised_room(db, store.host):
+            outbox.add_statements(db, room.id, _statements(db, room, origin))
+    for _ in range(A_TURN):
+        with engine.begin() as db:
+            if not (row := outbox.claim_statement(db, store.host)):
+                return
+        try:
+            xapi.put_statement(store, row.statement)
+        except xapi.NotStored as error:
+            log.warning("A summary is kept for later, as the record store did not take it: %s", error)
+            metrics.STATEMENTS.labels("postponed").inc()
+            with engine.begin() as db:
+                outbox.postpone(db, row)
+            return
+        metrics.STATEMENTS.labels("stored").inc()
+        with engine.begin() as db:
+            outbox.remove(db, row)
+
+
+def _statements(db: Connection, room: Room, origin: str) -> dict[int | None, dict[str, Any]]:
+    """By learner, and under None for the class."""
+    statements: dict[int | None, dict[str, Any]] = {}
+    timeline = class_timeline(db, room, start := first_second(room))
+    model, whole = timeline.model, timeline.curve
+    activity = xapi.Activity(origin, room.id, room.title, room.kind == "live", model.name, room.ended_at)
+    for row in named_learners(db, room.id):
+        own = Curve.of([named_learner(db, row, start, timeline.duration_s)], timeline.duration_s, model)
+        if not row.consent:
+            whole = whole.without(own)
+        elif own.present.any():
+            statements[row.id] = xapi.learner_statement(activity, own)
+    if whole.present.any():
+        statements[None] = xapi.class_statement(activity, whole, find_dips(whole))
+    return statements
