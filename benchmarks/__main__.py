@@ -6,7 +6,22 @@ from importlib import import_module
 
 from benchmarks.data import DATA
 
-NAMES = ("lessons", "photos", "driver", "speed", "memory", "encoder", "recipes", "kaggle", "live", "soak")
+NAMES = (
+    "lessons",
+    "photos",
+    "driver",
+    "rooms",
+    "speed",
+    "memory",
+    "everything",
+    "cluster",
+    "dashboard",
+    "encoder",
+    "recipes",
+    "kaggle",
+    "live",
+    "soak",
+)
 
 
 def main() -> None:
@@ -27,4 +42,5 @@ def main() -> None:
     print(json.dumps(results[name] if name else results))
 
 
-main()
+if __name__ == "__main__":
+    main()

@@ -10,7 +10,7 @@ from benchmarks.data import DATA, scratch
 from classtide.core.files import replacing
 from classtide.media.video import Video
 
-FPS, SIZE = 25, (1280, 720)
+FPS = 25
 # Each clip, and the part of it that looks like a webcam's picture: left, top, width and height, as fractions.
 CLIPS = {
     "driver/video1.mp4": (0, 0.15, 1, 0.75),
@@ -24,18 +24,19 @@ CLIPS = {
 }
 
 
-def moving_gallery(side: int, seconds: int = 120) -> Path:
+def moving_gallery(side: int, seconds: int = 120, height: int = 720) -> Path:
     """Each tile plays a clip forward and back, from a point of its own."""
-    path = scratch() / f"moving-{side}-{seconds}s.mp4"
+    path = scratch() / f"moving-{side}-{seconds}s-{height}p.mp4"
     if path.exists():
         return path
-    w, h = SIZE[0] // side, SIZE[1] // side
+    width = height * 16 // 9
+    w, h = width // side, height // side
     loops = [looped(name, part, w, h) for name, part in CLIPS.items()]
     with replacing(path) as draft, av.open(str(draft), "w", "mp4") as container:
         stream = container.add_stream("libx264", FPS, options={"crf": "23", "preset": "veryfast"})
-        stream.codec_context.width, stream.codec_context.height = SIZE
+        stream.codec_context.width, stream.codec_context.height = width, height
         for index in range(seconds * FPS):
-            frame = np.zeros((SIZE[1], SIZE[0], 3), np.uint8)
+            frame = np.zeros((height, width, 3), np.uint8)
             for tile in range(side**2):
                 loop, x, y = loops[tile % len(loops)], tile % side * w, tile // side * h
                 frame[y : y + h, x : x + w] = loop[(index + 37 * tile) % len(loop)]

@@ -24,24 +24,32 @@ from tests.server.test_storage import class_of
 
 RALPH = Path(__file__).parents[2] / "build/ralph/bin/ralph"
 ORIGIN = "https://class.example.edu"
+# As it comes, the file backend refuses every write after its first.
+APPENDING = """
+from ralph.backends.data.fs import BaseOperationType, FSDataBackend
+FSDataBackend.default_operation_type = BaseOperationType.APPEND
+"""
 
 
 class Ralph:
     def __init__(self, folder):
         self._folder, self._port = folder, free_port()
-        self._options = {"env": {"RALPH_APP_DIR": str(folder), "PATH": os.environ["PATH"]}, "cwd": folder}
+        self._options = {
+            "env": {"RALPH_APP_DIR": str(folder), "RALPH_RUNSERVER_BACKEND": "fs", "PYTHONPATH": str(folder)},
+            "cwd": folder,
+        }
         self.store = RecordStore(
             endpoint=f"http://127.0.0.1:{self._port}/xAPI/", username="ada", password="secret"
         )
         account = ["-u", "ada", "-p", "secret", "-s", "all", "-M", "mailto:ada@example.edu", "-w"]
         subprocess.run([RALPH, "auth", *account], check=True, capture_output=True, **self._options)
         (folder / "fs_lrs.jsonl").touch()
+        (folder / "sitecustomize.py").write_text(APPENDING)
 
     def start(self):
         backend = ["--backend", "fs", "--fs-default-directory-path", self._folder]
         command = [RALPH, "runserver", *backend, "--host", "127.0.0.1", "--port", str(self._port)]
-        quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
-        self._process = subprocess.Popen(command, start_new_session=True, **quiet, **self._options)
+        self._process = subprocess.Popen(command, start_new_session=True, **self._options)
         eventually(lambda: self.statements("") is not None)
 
     def stop(self):
