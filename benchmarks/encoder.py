@@ -24,7 +24,7 @@ from classtide.datasets.features import item_views
 from classtide.datasets.items import Dataset, Item
 from classtide.datasets.survey import Entry, survey
 from classtide.media.video import Video
-from classtide.runtime.network import BYTES, Network
+from classtide.runtime.network import Network
 from classtide.training import encoder as export
 from classtide.training.backbone import load_backbone
 from classtide.training.encoder import cosines
@@ -88,7 +88,7 @@ def compare(
     # Random weights fail the fidelity check, which says nothing of real ones, so for them it is waived.
     with patch.object(export, "MIN_COSINE", -1 if weights == "random" else export.MIN_COSINE):
         steps, file = plan_inputs(recipe, backbone, calibration, int8=True)
-    network, encoder = Network(file, BYTES), steps.streams[0].encoder
+    network, encoder = Network(file), steps.streams[0].encoder
     eager = torch.inference_mode()(lambda batch: backbone.frozen(torch.from_numpy(batch)).numpy())
     ways = {
         "classtide": lambda: list(

@@ -7,6 +7,7 @@ from typing import Any
 
 from benchmarks.process import show
 from benchmarks.rooms.conditions import CONDITIONS
+from benchmarks.rooms.real import real_pictures
 from benchmarks.rooms.render import degraded_lesson
 from classtide import Box, State, analyze
 from classtide.core.cores import keep_to_cores
@@ -39,6 +40,11 @@ def outcomes(name: str, people: str, count: int, seed: int) -> tuple[list[dict],
     return steady, sum(map(len, seen.values()))
 
 
+def galleries_for(name: str) -> list[tuple[str, int]]:
+    """London has no view from 30°."""
+    return [one for one in GALLERIES if one[0] == "pointing" or not CONDITIONS[name].camera_deg]
+
+
 def figures(rows: list[dict]) -> dict[str, float | None]:
     def share(among: list[dict], states: tuple[State, ...]) -> float | None:
         return round(sum(one["said"] in states for one in among) / len(among), 4) if among else None
@@ -61,7 +67,8 @@ def run(seed: int = SEED, names: tuple[str, ...] = tuple(CONDITIONS)) -> dict[st
         mp_context=get_context("spawn"), initializer=keep_to_cores, initargs=(1,)
     ) as pool:
         jobs = {
-            name: [pool.submit(outcomes, name, *gallery, seed) for gallery in GALLERIES] for name in names
+            name: [pool.submit(outcomes, name, *gallery, seed) for gallery in galleries_for(name)]
+            for name in names
         }
         for name, futures in jobs.items():
             galleries = [future.result() for future in futures]
@@ -82,6 +89,7 @@ def run(seed: int = SEED, names: tuple[str, ...] = tuple(CONDITIONS)) -> dict[st
                 "stray_rows": sum(strays for _, strays in galleries),
             }
             results[name] = {EVERYONE: whole, **groups}
+            whole |= real_pictures(name, seed)
             show(name, whole)
             for figure in ("false_alarms", "seen"):
                 show(f"  {figure}", {group: own[figure] for group, own in groups.items()})

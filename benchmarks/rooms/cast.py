@@ -43,25 +43,19 @@ def pointing(count: int, camera_deg: int, rng: np.random.Generator) -> list[Pers
 
 
 def london(count: int, camera_deg: int, rng: np.random.Generator) -> list[Person]:
-    """Everyone of the smaller groups is in. From the side, the three-quarter view stands for facing."""
+    """Everyone of the smaller groups is in."""
     with (DATA / "london/people.csv").open(newline="") as file:
         rows = list(csv.DictReader(file))
     rows = sorted(rng.permutation(rows), key=lambda row: row["face_eth"] == "white")[:count]
     people = []
-    for number, row in enumerate(rng.permutation(rows)):
-        near, far = ("left", "right")[:: (-1) ** number]
-        views = (
-            ([f"{near}_3quarter"], [f"{far}_profile"])
-            if camera_deg
-            else (["front"], ["left_profile", "right_profile"])
-        )
+    for row in rng.permutation(rows):
         poses = (
             [
                 DATA / f"london/{mood}_{view}/{row['face_id']}.jpg"
                 for view in some
                 for mood in ("neutral", "smiling")
             ]
-            for some in views
+            for some in (["front"], ["left_profile", "right_profile"])
         )
         people.append(Person(row["face_eth"].replace("_", " "), *poses))
     return people

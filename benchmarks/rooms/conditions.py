@@ -19,14 +19,17 @@ def dim(pixels: np.ndarray, face: Square) -> np.ndarray:
 
 def backlit(pixels: np.ndarray, face: Square) -> np.ndarray:
     """The person is dark and veiled by flare, before a window that is burnt out."""
-    person, (x, y), size = (
-        np.zeros(pixels.shape[:2], np.float32),
-        (face.centre.real, face.centre.imag),
-        face.size,
-    )
-    cv2.ellipse(person, ((x, y - 0.15 * size), (1.35 * size, 1.7 * size), 0), 1, -1)
-    cv2.ellipse(person, ((x, y + 1.7 * size), (2.8 * size, 2.4 * size), 0), 1, -1)
-    person = cv2.GaussianBlur(person, (0, 0), size / 16)[..., None]
+    small = cv2.resize(pixels, None, fx=0.25, fy=0.25, interpolation=cv2.INTER_AREA)
+    mask = np.full(small.shape[:2], cv2.GC_BGD, np.uint8)
+    x, y, size = face.centre.real / 4, face.centre.imag / 4, face.size / 4
+    cv2.ellipse(mask, ((x, y), (3.4 * size, 3 * size), 0), cv2.GC_PR_BGD, -1)
+    cv2.ellipse(mask, ((x, y - 0.15 * size), (1.3 * size, 1.7 * size), 0), cv2.GC_PR_FGD, -1)
+    cv2.ellipse(mask, ((x, y), (0.45 * size, 0.8 * size), 0), cv2.GC_FGD, -1)
+    cv2.ellipse(mask, ((x, y + 1.9 * size), (2.4 * size, 2 * size), 0), cv2.GC_FGD, -1)
+    cv2.setRNGSeed(0)
+    cv2.grabCut(small, mask, None, None, None, 2, cv2.GC_INIT_WITH_MASK)
+    person = cv2.dilate((mask & 1).astype(np.float32), None)
+    person = cv2.GaussianBlur(cv2.resize(person, pixels.shape[1::-1]), (0, 0), face.size / 30)[..., None]
     return (person * (0.22 * pixels + 22) + (1 - person) * np.minimum(pixels * 0.6 + 170, 255)).astype(
         np.uint8
     )

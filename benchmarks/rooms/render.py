@@ -2,7 +2,10 @@
 
 import json
 import math
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from functools import cache
+from itertools import cycle
 from pathlib import Path
 
 import av
@@ -33,15 +36,10 @@ def _render(video: Path, condition: Condition, people: str, count: int, seed: in
     persons = getattr(cast, people)(count, condition.camera_deg, rng)
     scripts = [cast.script(person, SECONDS, rng) for person in persons]
     layouts, scale = _layouts(count, condition.event, rng), condition.height / SIZE[1]
-    noise = [rng.normal(0, condition.noise, (SIZE[1], SIZE[0], 3)).round().astype(np.int8) for _ in range(5)]
-    rows, frame = [], np.empty(0)
-    with av.open(str(video), "w") as container:
-        stream = container.add_stream(
-            "libx264", FPS, options={"crf": str(condition.crf), "preset": "veryfast"}
-        )
-        stream.width, stream.height = (round(edge * scale) for edge in SIZE)
+    rows = []
+    with recording(video, condition, rng) as record:
         for index in range(SECONDS * FPS):
-            second, last, frame = index // FPS, frame, np.full((SIZE[1], SIZE[0], 3), 24, np.uint8)
+            second, frame = index // FPS, np.full((SIZE[1], SIZE[0], 3), 24, np.uint8)
             event = condition.event if second in MIDDLE_S else ""
             layout = layouts[3 * second // SECONDS]
             frozen = {number for number in layout if event == "freeze" and number % 3 == 0}
@@ -51,7 +49,7 @@ def _render(video: Path, condition: Condition, people: str, count: int, seed: in
                 state, path = scripts[number][second]
                 pixels, face_px = _tile(path, condition, w, h)
                 if state is not State.NOT_SEEN:
-                    frame[y : y + h, x : x + w] = _swayed(pixels, index / FPS, number)
+                    frame[y : y + h, x : x + w] = swayed(pixels, index / FPS, number)
                 if index % FPS == 0:
                     where = {"tile": [edge * scale for edge in (x, y, w, h)], "face_px": face_px * scale}
                     truth = "frozen" if number in frozen else state
@@ -64,22 +62,42 @@ def _render(video: Path, condition: Condition, people: str, count: int, seed: in
                             **where,
                         }
                     )
-            frame = cv2.add(frame, noise[index % len(noise)], dtype=cv2.CV_8U)
-            for x, y, w, h in map(layout.get, frozen):
-                frame[y : y + h, x : x + w] = last[y : y + h, x : x + w]
-            shown = cv2.resize(frame, (stream.width, stream.height), interpolation=cv2.INTER_AREA)
-            container.mux(stream.encode(av.VideoFrame.from_ndarray(shown, format="rgb24")))
-        container.mux(stream.encode())
+            record(frame, [layout[number] for number in frozen])
     _tile.cache_clear()
     return rows
 
 
+@contextmanager
+def recording(video: Path, condition: Condition, rng: np.random.Generator) -> Iterator[Callable[..., None]]:
+    """Yield a function that takes each frame, and the tiles of it that are frozen."""
+    noise = cycle(
+        [rng.normal(0, condition.noise, (*SIZE[::-1], 3)).round().astype(np.int8) for _ in range(5)]
+    )
+    last = np.empty(0)
+
+    def record(frame: np.ndarray, frozen: Sequence[Tile] = ()) -> None:
+        nonlocal last
+        frame = cv2.add(frame, next(noise), dtype=cv2.CV_8U)
+        for x, y, w, h in frozen:
+            frame[y : y + h, x : x + w] = last[y : y + h, x : x + w]
+        last, shown = frame, cv2.resize(frame, (stream.width, stream.height), interpolation=cv2.INTER_AREA)
+        container.mux(stream.encode(av.VideoFrame.from_ndarray(shown, format="rgb24")))
+
+    with av.open(str(video), "w") as container:
+        stream = container.add_stream(
+            "libx264", FPS, options={"crf": str(condition.crf), "preset": "veryfast"}
+        )
+        stream.width, stream.height = condition.height * 16 // 9, condition.height
+        yield record
+        container.mux(stream.encode())
+
+
 def _layouts(count: int, event: str, rng: np.random.Generator) -> list[dict[int, Tile]]:
     """One for each third of the lesson."""
-    everyone = _grid(range(count))
+    everyone = grid(range(count))
     if event == "reflow":  # enough leave for the tiles to grow, and then come back in another order
         staying = sorted(rng.choice(count, (math.isqrt(count) - 1) ** 2, replace=False).tolist())
-        return [everyone, _grid(staying), _grid(rng.permutation(count).tolist())]
+        return [everyone, grid(staying), grid(rng.permutation(count).tolist())]
     if event == "share":
         return [
             everyone,
@@ -89,7 +107,7 @@ def _layouts(count: int, event: str, rng: np.random.Generator) -> list[dict[int,
     return [everyone] * 3
 
 
-def _grid(people: range | list[int]) -> dict[int, Tile]:
+def grid(people: range | list[int]) -> dict[int, Tile]:
     side = math.isqrt(len(people))
     w, h = SIZE[0] // side, SIZE[1] // side
     return {number: (at % side * w + 2, at // side * h + 2, w - 4, h - 4) for at, number in enumerate(people)}
@@ -103,7 +121,7 @@ def _tile(path: Path, condition: Condition, w: int, h: int) -> tuple[np.ndarray,
     ), face.size * h / len(pixels)
 
 
-def _swayed(pixels: np.ndarray, time_s: float, phase: float) -> np.ndarray:
+def swayed(pixels: np.ndarray, time_s: float, phase: float) -> np.ndarray:
     height, width = pixels.shape[:2]
     sway = cv2.getRotationMatrix2D((width / 2, height), 3 * math.sin(0.7 * time_s + phase), 1)
     sway[:, 2] += 0.04 * height * np.sin(np.array([0.45, 0.31]) * time_s + 2 * phase)

@@ -13,6 +13,7 @@ USUAL_PERCENTILE = 67  # not the median, so that a lesson that is half lost stil
 MIN_DIP_S = 8
 MAX_RESPITE_S, MAX_APART_S = 3, 15
 LEAST_FALL, MOST_FALL = 0.15, 0.5
+EDGE_DEPTH = 0.6
 LEAD_IN_S = 15  # what loses a class is said before it shows
 
 
@@ -39,9 +40,9 @@ def find_dips(curve: Curve) -> list[Dip]:
     apart_s = min(len(fall) / 300, MAX_APART_S)
     spans: list[tuple[int, int]] = []
     for start, end in _stretches(low):
-        # A dip lasts while it is at half its depth, so that a stray learner does not stretch it.
+        # A dip lasts while it is near its depth, so that a few stray learners do not stretch it.
         depth = np.median(fall[start:end][low[start:end]])
-        deep = start + np.flatnonzero(fall[start:end] >= depth / 2)
+        deep = start + np.flatnonzero(fall[start:end] >= EDGE_DEPTH * depth)
         start, end = int(deep[0]), int(deep[-1]) + 1
         if end - start >= MIN_DIP_S and low[start:end].sum() >= MIN_DIP_S * 0.75:
             joins = spans and start - spans[-1][1] <= apart_s

@@ -11,6 +11,7 @@ AWAY_YAW_DEG = 37.0
 PROFILE_YAW_DEG = 58.0
 UP_PITCH_DEG = 35.0
 DOWN_PITCH_DEG = -20.0
+AT_CAMERA_DEG = 15.0  # looking into the camera is never looking away, wherever the screen is
 READING_PITCH_DEG = -15.0  # from here down, lowered lids may be on the desk
 
 SHUT_SHARE = 0.55  # of the usual eye openness
@@ -95,7 +96,8 @@ def _direction(cues: Cues, usual: Usual) -> State:
     in_profile = abs(cues.yaw_deg) >= PROFILE_YAW_DEG and yaw_deg >= AWAY_YAW_DEG
     if pitch_deg <= DOWN_PITCH_DEG and not in_profile:
         return State.LOOKING_DOWN
-    if yaw_deg >= AWAY_YAW_DEG or pitch_deg >= UP_PITCH_DEG:
+    is_turned = yaw_deg >= AWAY_YAW_DEG and abs(cues.yaw_deg) > AT_CAMERA_DEG
+    if is_turned or pitch_deg >= UP_PITCH_DEG:
         return State.LOOKING_AWAY
     if pitch_deg <= READING_PITCH_DEG and TIGHTLY_SHUT < cues.eye_openness < SHUT_SHARE * usual.eye_openness:
         return State.LOOKING_DOWN

@@ -11,6 +11,7 @@ MIN_SAMPLES = 5
 MIN_YAW_SAMPLES = 16  # a turn of a few seconds is a glance, not the way to the screen
 # Samples outside these ranges are lapses and teach nothing.
 YAW_RANGE_DEG, PITCH_RANGE_DEG = (-42.0, 42.0), (-24.0, 32.0)
+FRONTAL_DEG, SWEEP_DEG, FURTHEST_SCREEN_DEG = 10.0, 25.0, 36.0
 LEAST_OPEN = 0.17
 YAW_BOUNDS_DEG, PITCH_BOUNDS_DEG = (-30.0, 30.0), (-12.0, 12.0)
 EYE_BOUNDS, MOUTH_WIDTH_BOUNDS = (0.22, 0.36), (0.48, 0.72)
@@ -30,13 +31,23 @@ def learn_usual(samples: Floats) -> Usual:
     cues = dict(zip(Cues._fields, samples.T, strict=True))
     default, eyes = Usual(), cues["eye_openness"]
     return Usual(
-        _most_frontal(cues["yaw_deg"], YAW_RANGE_DEG, YAW_BOUNDS_DEG)
-        if len(samples) >= MIN_YAW_SAMPLES
-        else 0.0,
+        _way_to_screen(cues["yaw_deg"]) if len(samples) >= MIN_YAW_SAMPLES else 0.0,
         _most_frontal(cues["pitch_deg"], PITCH_RANGE_DEG, PITCH_BOUNDS_DEG),
         _typical(eyes[eyes >= LEAST_OPEN], 80, EYE_BOUNDS, default.eye_openness),
         _typical(cues["mouth_width"], 30, MOUTH_WIDTH_BOUNDS, default.mouth_width),
     )
+
+
+def _way_to_screen(yaws_deg: Floats) -> float:
+    """Whoever seldom faces the camera has it to one side, and the screen is where they mostly look."""
+    kept = yaws_deg[abs(yaws_deg) <= YAW_RANGE_DEG[1]]
+    sweeps = [yaws_deg[abs(yaws_deg - side_deg) <= SWEEP_DEG] for side_deg in YAW_BOUNDS_DEG]
+    likely = [
+        one for one in sweeps if len(one) >= len(yaws_deg) / 4 and abs(np.median(one)) <= FURTHEST_SCREEN_DEG
+    ]
+    if not likely or (abs(kept) <= FRONTAL_DEG).sum() >= len(kept) / 3:
+        return _most_frontal(yaws_deg, YAW_RANGE_DEG, YAW_BOUNDS_DEG)
+    return float(np.clip(np.median(max(likely, key=len)), *YAW_BOUNDS_DEG))
 
 
 def _most_frontal(angles: Floats, plausible: tuple[float, float], bounds: tuple[float, float]) -> float:

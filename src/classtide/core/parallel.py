@@ -1,8 +1,9 @@
 """Runs one function over many inputs in threads; the libraries that do the work release the GIL."""
 
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
+from functools import cache
 from typing import TypeVar
 
 from classtide.core.cores import usable_cores
@@ -34,6 +35,28 @@ def attempt_each(work: Callable[[T], R], inputs: Iterable[T], threads: int = 0) 
             yield pending.popleft().result()
     finally:
         pool.shutdown(cancel_futures=True)
+
+
+def spread(work: Callable[[T], R], inputs: Sequence[T]) -> list[R]:
+    """For jobs of a few milliseconds. This thread works too, and waits for no helper that has not begun."""
+    results: dict[int, R] = {}
+    waiting = iter(list(enumerate(inputs)))
+
+    def drain() -> None:
+        for number, one in waiting:
+            results[number] = work(one)
+
+    helpers = [_helpers().submit(drain) for _ in range(min(usable_cores(), len(inputs)) - 1)]
+    drain()
+    for helper in helpers:
+        if not helper.cancel():
+            helper.result()
+    return [results[number] for number in range(len(inputs))]
+
+
+@cache
+def _helpers() -> ThreadPoolExecutor:
+    return ThreadPoolExecutor(usable_cores(), thread_name_prefix="classtide-help")
 
 
 def no_progress(task: str, done: float, total: float | None) -> None:

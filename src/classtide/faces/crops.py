@@ -11,7 +11,8 @@ import numpy as np
 from classtide.core.frame import Floats, Pixels
 
 WELL_LIT_LEVEL = 110
-MAX_GAIN = 4
+MAX_GAIN = 8
+VEIL_SHARE = 0.8
 
 
 class Square(NamedTuple):
@@ -46,7 +47,7 @@ class Pyramid:
     """A picture and its halvings, made on demand, so that no crop is sampled too sparsely."""
 
     def __init__(self, pixels: Pixels) -> None:
-        self._levels = [np.ascontiguousarray(pixels)]
+        self._levels = {0: np.ascontiguousarray(pixels)}
         self._grey: Pyramid | None = None
         self.height: int = pixels.shape[0]
         self.width: int = pixels.shape[1]
@@ -59,11 +60,11 @@ class Pyramid:
         return self._grey
 
     def level(self, halvings: int) -> Pixels:
-        while len(self._levels) <= halvings:
-            last = self._levels[-1]
+        if halvings not in self._levels:  # two threads may both make it, which does no harm
+            last = self.level(halvings - 1)
             height, width = max(1, last.shape[0] // 2), max(1, last.shape[1] // 2)
             even = last[: 2 * height, : 2 * width]
-            self._levels.append(cv2.resize(even, (width, height), interpolation=cv2.INTER_AREA))
+            self._levels[halvings] = cv2.resize(even, (width, height), interpolation=cv2.INTER_AREA)
         return self._levels[halvings]
 
     def crop(self, square: Square, crop_px: int, border: int = cv2.BORDER_REPLICATE) -> Pixels:
@@ -78,7 +79,10 @@ class Pyramid:
 def brightened(crop: Pixels) -> Pixels:
     """Lift a crop whose middle is dark, as it is in dim or back light; the networks misread those."""
     margin = len(crop) // 4
-    level = max(cv2.mean(crop[margin:-margin:2, margin:-margin:2]))
+    middle = crop[margin:-margin:2, margin:-margin:2]
+    level = max(cv2.mean(middle))
     if level >= WELL_LIT_LEVEL:
         return crop
-    return cv2.convertScaleAbs(crop, alpha=WELL_LIT_LEVEL / max(level, WELL_LIT_LEVEL / MAX_GAIN))
+    veil = VEIL_SHARE * float(middle.min())  # flare from a window lifts the blacks
+    gain = min(WELL_LIT_LEVEL / max(level - veil, 1), MAX_GAIN)
+    return cv2.addWeighted(crop, gain, crop, 0, -gain * veil)

@@ -1,6 +1,5 @@
 """Runs the face detector on windows of a picture."""
 
-from collections.abc import Sequence
 from typing import NamedTuple
 
 import cv2
@@ -27,15 +26,16 @@ class Detection(NamedTuple):
         return float(((self.keypoints[2] - self.keypoints[4:].mean()) / self.face.side).real)
 
 
-def detect(picture: Pyramid, windows: Sequence[Square]) -> list[list[Detection]]:
-    """Return the faces in each window, the surest first."""
-    crops = [picture.crop(window, INPUT_PX, cv2.BORDER_CONSTANT) for window in windows]
-    offsets, logits = networks().detector.run(crops)
-    return [_decode(*outputs) for outputs in zip(windows, offsets, logits, strict=True)]
+def detect(picture: Pyramid, window: Square) -> list[Detection]:
+    """Return the faces in a window, the surest first. Brightening would only give it more noise."""
+    crop = picture.crop(window, INPUT_PX, cv2.BORDER_CONSTANT)
+    return _decode(window, *networks().detector.run_one(crop, (-1, 1)))
 
 
 def _decode(window: Square, offsets: Floats, logits: Floats) -> list[Detection]:
     hits = np.flatnonzero(logits > np.log(MIN_SCORE / (1 - MIN_SCORE)))
+    if not len(hits):
+        return []
     scores = 1 / (1 + np.exp(-logits[hits]))
     rows = offsets.reshape(-1, 8, 2)[hits]  # centre, size, six keypoints
     anchors = (np.stack(np.divmod(hits, ANCHORS_ACROSS)[::-1], axis=1) + 0.5) * INPUT_PX / ANCHORS_ACROSS

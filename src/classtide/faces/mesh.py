@@ -2,7 +2,6 @@
 
 import cmath
 import math
-from collections.abc import Sequence
 from typing import NamedTuple
 
 from classtide.core.frame import Floats
@@ -11,6 +10,7 @@ from classtide.faces.networks import networks
 
 INPUT_PX = 192
 CROP_SCALE = 1.5  # the margin that the network was trained with
+POOR_MESH = 9.0  # below this confidence, its yaw and the eyes are not to be trusted
 WELL_FRAMED = 0.13  # how far, in face sizes, a face may be from where it was looked for
 
 # Landmark numbers. Left and right are the picture's.
@@ -30,14 +30,11 @@ class Mesh(NamedTuple):
     mouth_width: float
 
 
-def fit_meshes(picture: Pyramid, faces: Sequence[Square]) -> list[Mesh | None]:
-    """Return the mesh of the face at or near each square, or None where the network sees none."""
-    meshes = _fit_once(picture, faces)
+def fit_mesh(picture: Pyramid, face: Square) -> Mesh | None:
+    """Return the mesh of the face at or near a square, or None if the network sees none."""
+    mesh = _fit_once(picture, face)
     # A face that is off-centre in its crop reads as turned, so look again where it proved to be.
-    again = {i: mesh.face for i, mesh in enumerate(meshes) if mesh and _misframed(faces[i], mesh.face)}
-    for index, mesh in zip(again, _fit_once(picture, list(again.values())), strict=True):
-        meshes[index] = mesh
-    return meshes
+    return _fit_once(picture, mesh.face) if mesh and _misframed(face, mesh.face) else mesh
 
 
 def true_yaw_deg(apparent_deg: float) -> float:
@@ -49,15 +46,10 @@ def _misframed(sought: Square, found: Square) -> bool:
     return sought.distance(found) + abs(found.side / sought.side - 1) / 2 > WELL_FRAMED
 
 
-def _fit_once(picture: Pyramid, faces: Sequence[Square]) -> list[Mesh | None]:
-    squares = [face.scaled(CROP_SCALE) for face in faces]
-    landmarks, logits = networks().mesh.run(
-        [brightened(picture.crop(square, INPUT_PX)) for square in squares]
-    )
-    return [
-        _measure(square, xyz.reshape(-1, 3).astype(float), float(logit[0])) if logit[0] > 0 else None
-        for square, xyz, logit in zip(squares, landmarks, logits, strict=True)
-    ]
+def _fit_once(picture: Pyramid, face: Square) -> Mesh | None:
+    square = face.scaled(CROP_SCALE)
+    xyz, [logit] = networks().mesh.run_one(brightened(picture.crop(square, INPUT_PX)), (0, 1))
+    return _measure(square, xyz.reshape(-1, 3).astype(float), float(logit)) if logit > 0 else None
 
 
 def _measure(crop: Square, xyz: Floats, confidence: float) -> Mesh:

@@ -8,7 +8,11 @@ from typing import NamedTuple
 from classtide.faces import weights
 from classtide.runtime.network import Network
 
-INPUT_RANGES = {weights.DETECTOR: (-1.0, 1.0), weights.MESH: (0.0, 1.0), weights.EYE: (0.0, 1.0)}
+OUTPUTS = {
+    weights.DETECTOR: 2,
+    weights.MESH: 2,
+    weights.EYE: 1,
+}  # the iris, a sixth of that net, is not needed
 
 
 class Networks(NamedTuple):
@@ -30,7 +34,5 @@ def _load() -> Networks:
     folder = weights.ready_folder()
     with ThreadPoolExecutor() as pool:
         return Networks(
-            *pool.map(
-                lambda name: Network(folder / name, INPUT_RANGES[name], keep_compiled=True), INPUT_RANGES
-            )
+            *pool.map(lambda name: Network(folder / name, OUTPUTS[name], keep_compiled=True), OUTPUTS)
         )

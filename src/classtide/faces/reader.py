@@ -3,33 +3,36 @@
 import cmath
 import math
 from collections.abc import Iterable, Sequence
-from itertools import zip_longest
+from functools import partial
+from itertools import chain
 from typing import NamedTuple, TypeVar
 
 from classtide.core.cues import Cues
+from classtide.core.parallel import spread
 from classtide.faces.crops import Pyramid, Square
 from classtide.faces.detector import Detection, detect
 from classtide.faces.eyes import Eyes, measure_eyes
-from classtide.faces.mesh import Mesh, fit_meshes, true_yaw_deg
+from classtide.faces.mesh import POOR_MESH, Mesh, fit_mesh, true_yaw_deg
 
 MIN_FACE_PX = 20
 CLOSE_UP = 4.0  # the window, in face sizes, in which the detector sees a face best
 SURE_SCORE = 0.6
 PLAUSIBLE_SCORE = 0.5
 PROFILE_SCORE = 0.3
+OUTLINE_SCORE = 0.65
 SURE_MESH = 16.0
 PROFILE_TURN = 0.42  # of the detector's keypoints; about 40°
 DEGREES_PER_TURN = 82  # puts a turn on the scale of the mesh's apparent yaw
 
 
-class Profile(NamedTuple):
-    """A face turned too far for the mesh, known from the detector alone."""
+class Outline(NamedTuple):
+    """A face known from the detector alone: turned too far for the mesh, or too dim or blurred."""
 
     face: Square
     yaw_deg: float
 
 
-Fit = Mesh | Profile
+Fit = Mesh | Outline
 Found = TypeVar("Found", Detection, Fit)
 
 
@@ -49,26 +52,22 @@ def distinct(found: Iterable[Found], taken: Sequence[Square]) -> list[Found]:
     return kept
 
 
-def confirm_new(picture: Pyramid, detections: Iterable[Detection], taken: Sequence[Square]) -> list[Fit]:
-    """Return the real faces among detections made where none was expected."""
+def search(picture: Pyramid, windows: Sequence[Square], taken: Sequence[Square]) -> list[Fit]:
+    """Return the faces in these windows that are not taken."""
+    detections = chain.from_iterable(spread(partial(detect, picture), windows))
     candidates = distinct(sorted(detections, key=lambda detection: -detection.score), taken)
     candidates = [candidate for candidate in candidates if candidate.face.size >= MIN_FACE_PX]
     likely = [candidate for candidate in candidates if candidate.score >= SURE_SCORE]
-    clear = {
-        one.face: fit
-        for one, fit in zip(likely, fit_detections(picture, likely), strict=True)
-        if is_clear(fit)
-    }
-    faces = distinct(filter(None, clear.values()), taken)
+    fits = spread(partial(fit_detection, picture), likely)
+    clear = {one.face: fit for one, fit in zip(likely, fits, strict=True) if fit and is_clear(fit)}
+    faces = distinct(clear.values(), taken)
 
     # Ears, hands and hair pass for faces too, but seldom twice.
     taken = [*taken, *(fit.face for fit in faces)]
     doubtful = [one.face for one in distinct(candidates, taken) if one.face not in clear]
-    looks = [
-        look for look in look_near(picture, doubtful, 0.5, taken) if look and look.score >= PLAUSIBLE_SCORE
-    ]
-    looks.sort(key=lambda look: -look.score)
-    for look, fit in zip(looks, fit_detections(picture, looks), strict=True):
+    looks = filter(None, spread(lambda face: look_near(picture, face, 0.5, taken), doubtful))
+    again = sorted((look for look in looks if look.score >= PLAUSIBLE_SCORE), key=lambda look: -look.score)
+    for look, fit in zip(again, spread(partial(fit_detection, picture), again), strict=True):
         believed = is_clear(fit) or (look.score >= SURE_SCORE and not _on_a_head(look.face, taken))
         if fit and believed and distinct([fit], taken):
             faces.append(fit)
@@ -87,49 +86,34 @@ def _on_a_head(face: Square, faces: Sequence[Square]) -> bool:
 
 
 def look_near(
-    picture: Pyramid, faces: Sequence[Square], reach: float, taken: Sequence[Square], scale: float = CLOSE_UP
-) -> list[Detection | None]:
-    """Return the surest untaken face of a like size within `reach` face sizes of each square."""
-
-    def is_near(found: Square, face: Square) -> bool:
-        return found.distance(face) < reach and 0.55 < found.size / face.size < 1.8
-
-    windows = detect(picture, [face.upright(scale) for face in faces])
-    return [
-        next(iter(distinct([one for one in found if is_near(one.face, face)], taken)), None)
-        for face, found in zip(faces, windows, strict=True)
+    picture: Pyramid, face: Square, reach: float, taken: Sequence[Square], scale: float = CLOSE_UP
+) -> Detection | None:
+    """Return the surest untaken face of a like size within `reach` face sizes."""
+    found = detect(picture, face.upright(scale))
+    near = [
+        one for one in found if one.face.distance(face) < reach and 0.55 < one.face.size / face.size < 1.8
     ]
+    return next(iter(distinct(near, taken)), None)
 
 
-def fit_detections(picture: Pyramid, detections: Sequence[Detection]) -> list[Fit | None]:
-    meshes = fit_meshes(picture, [detection.face for detection in detections])
-    return [_reconcile(detection, mesh) for detection, mesh in zip(detections, meshes, strict=True)]
-
-
-def _reconcile(detection: Detection, mesh: Mesh | None) -> Fit | None:
+def fit_detection(picture: Pyramid, detection: Detection) -> Fit | None:
+    mesh = fit_mesh(picture, detection.face)
     yaw_deg = true_yaw_deg(detection.turn * DEGREES_PER_TURN)
     is_profile = abs(detection.turn) >= PROFILE_TURN and detection.score >= PROFILE_SCORE
     # On a profile the mesh may draw a face that looks elsewhere, so the two must agree.
     tolerance_deg = 40 if is_clear(mesh) or not is_profile else 15
     if mesh and abs(mesh.yaw_deg - yaw_deg) < tolerance_deg and overlap(mesh.face, detection.face):
-        return mesh
-    return Profile(detection.face, yaw_deg) if is_profile else None
+        is_poor = mesh.confidence < POOR_MESH and abs(yaw_deg) < abs(mesh.yaw_deg) and not is_profile
+        return mesh._replace(yaw_deg=yaw_deg) if is_poor else mesh
+    return Outline(detection.face, yaw_deg) if is_profile or detection.score >= OUTLINE_SCORE else None
 
 
-def read_cues(
-    picture: Pyramid, fits: Sequence[Fit], earlier: Sequence[Eyes | None] = ()
-) -> list[tuple[Cues, Eyes | None]]:
-    """`earlier` holds what is already known of the eyes of the first few."""
-    known = [(fit, eyes) for fit, eyes in zip_longest(fits, earlier) if isinstance(fit, Mesh)]
-    measured = iter(measure_eyes(picture, [mesh for mesh, _ in known], [eyes for _, eyes in known]))
-    results = []
-    for fit in fits:
-        eyes, rest = None, (math.nan,) * 4
-        if isinstance(fit, Mesh):
-            eyes = next(measured)
-            rest = (fit.pitch_deg, eyes.openness if eyes else math.nan, fit.mouth_opening, fit.mouth_width)
-        results.append((Cues(*pose(picture, fit.face), fit.yaw_deg, *rest), eyes))
-    return results
+def read_cues(picture: Pyramid, fit: Fit, before: Eyes | None = None) -> tuple[Cues, Eyes | None]:
+    eyes, rest = None, (math.nan,) * 4
+    if isinstance(fit, Mesh):
+        eyes = measure_eyes(picture, fit, before)
+        rest = (fit.pitch_deg, eyes.openness if eyes else math.nan, fit.mouth_opening, fit.mouth_width)
+    return Cues(*pose(picture, fit.face), fit.yaw_deg, *rest), eyes
 
 
 def pose(picture: Pyramid, face: Square) -> tuple[float, float, float, float, float]:

@@ -17,9 +17,12 @@ DETAIL_LEVELS, STIRRED_LEVELS, CHANGED_LEVELS = 14, 5, 20
 FACE_CELLS, URGENT_CELLS = 4, 45
 SOONEST_S, LATEST_S, UNLIKELY_S = 1.0, 32.0, 90.0
 SHARE_A_SECOND = 1 / 20  # of all windows, apart from the urgent ones
+LEAST_EAGERNESS = 0.25  # of that share, once searches have long found nothing
 # What moves with a person, in face sizes from the middle of the face: sideways, up and down.
 HEAD, BODY = (0.9, 1.0, 0.8), (1.7, 1.1, 1.5)
 
+# Shadows are stretched, or a dim tile would never seem to change.
+_LIFTED = np.interp(range(256), (0, 50, 255), (0, 100, 255)).astype(np.uint8)
 _BLOB = np.ones((2, 2), np.uint8)  # an edge that sways changes a thinner line than this
 _AROUND = np.ones((3, 3), np.uint8)
 
@@ -38,7 +41,7 @@ class _Scale:
 
     def __init__(self, grey: Pyramid, windows: Sequence[Window]) -> None:
         self.halvings = max(0, round(math.log2(windows[0].square.size / CELLS_ACROSS)))
-        self._memory = np.zeros_like(grey.level(self.halvings))
+        self._memory = self.cells = np.zeros_like(grey.level(self.halvings))
         self.watches = []
         for square, edges in windows:
             left, top, right, bottom = (round(edge / 2**self.halvings) for edge in edges)
@@ -47,7 +50,7 @@ class _Scale:
 
     def news(self, grey: Pyramid, people: Sequence[Square]) -> list[tuple[int, bool]]:
         """Return for each window how many cells away from known people changed, and whether any stirred."""
-        cells = grey.level(self.halvings)
+        cells = self.cells = cv2.LUT(grey.level(self.halvings), _LIFTED)
         change = cv2.erode(cv2.absdiff(cells, self._memory), _BLOB)
         change[cv2.morphologyEx(cells, cv2.MORPH_GRADIENT, _AROUND) < DETAIL_LEVELS] = 0
         stirred = self._erase(change, people, HEAD) > STIRRED_LEVELS
@@ -74,10 +77,16 @@ class Search:
         by_size = groupby(lay_windows(grey.width, grey.height), key=lambda window: window.square.size)
         self._scales = [_Scale(grey, list(windows)) for _, windows in by_size]
         self._windows_a_second = max(1.5, SHARE_A_SECOND * sum(len(scale.watches) for scale in self._scales))
-        self._budget, self._time_s = 0.0, time_s
+        self._budget, self._time_s, self._eagerness = 0.0, time_s, 1.0
+        self._on_budget = False
+
+    def heed(self, found: int) -> None:
+        """Hear what the last windows held. Where one face had been missed, others may have been."""
+        if found and self._on_budget:
+            self._eagerness = 1.0
 
     def due_windows(self, grey: Pyramid, time_s: float, people: Sequence[Square]) -> list[Square]:
-        self._budget = min(self._budget + time_s - self._time_s, 2.0)  # in seconds
+        self._budget = min(self._budget + (time_s - self._time_s) * self._eagerness, 2.0)  # in seconds
         self._time_s = time_s
         waiting = []
         for scale in self._scales:
@@ -96,13 +105,14 @@ class Search:
                 elif stirred and waited_s >= watch.wait_s:
                     waiting.append((waited_s / watch.wait_s, min(2 * watch.wait_s, LATEST_S), watch, scale))
 
-        due = []
+        due, self._on_budget = [], False
         for priority, wait_s, watch, scale in sorted(waiting, key=lambda item: -item[0]):
             if priority < math.inf:
                 if self._budget <= 0:
                     break
                 self._budget -= 1 / self._windows_a_second
-            watch.last_look[:] = grey.level(scale.halvings)[watch.core]
+                self._eagerness, self._on_budget = max(0.9 * self._eagerness, LEAST_EAGERNESS), True
+            watch.last_look[:] = scale.cells[watch.core]
             watch.searched_s, watch.wait_s = time_s, wait_s
             due.append(watch.square)
         return due

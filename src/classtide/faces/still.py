@@ -1,24 +1,21 @@
 """Finds and reads every face in a single picture."""
 
-from itertools import chain
-
 from classtide.core.cues import Cues
 from classtide.core.frame import Pixels
+from classtide.core.parallel import spread
 from classtide.faces.crops import Pyramid
-from classtide.faces.detector import detect
-from classtide.faces.reader import Fit, confirm_new, read_cues
+from classtide.faces.reader import Fit, read_cues, search
 from classtide.faces.windows import lay_windows
 
 
 def find_faces(picture: Pyramid) -> list[Fit]:
     windows = [window.square for window in lay_windows(picture.width, picture.height)]
-    fits = confirm_new(picture, chain.from_iterable(detect(picture, windows)), taken=[])
-    return in_reading_order(fits)
+    return in_reading_order(search(picture, windows, taken=[]))
 
 
 def read_faces(pixels: Pixels) -> list[Cues]:
     picture = Pyramid(pixels)
-    return [cues for cues, _ in read_cues(picture, find_faces(picture))]
+    return spread(lambda fit: read_cues(picture, fit)[0], find_faces(picture))
 
 
 def in_reading_order(fits: list[Fit]) -> list[Fit]:

@@ -14,14 +14,18 @@ from classtide.core.cores import usable_cores
 from classtide.media.packets import Packets, VideoPacket
 
 REORDER_DEPTH = 17  # H.264 and HEVC store a frame at most 16 places out of order
+THREADS_A_CORE, THREADED_PIXELS = 4, 33_000_000  # each thread holds a frame
 
 
 class Sampler:
     def __init__(self, packets: Packets, decoder: VideoCodecContext, rate_fps: float, threads: int) -> None:
         self._packets, self._decoder, self._rate_fps = packets, decoder, rate_fps
-        # Decoding in threads costs a third more work, so small pictures leave a core to the analysis.
-        spared = decoder.width * decoder.height < 1920 * 1080
-        decoder.thread_type, decoder.thread_count = "AUTO", threads or max(1, usable_cores() - spared)
+        # With as few threads as cores they mostly wait for each other's frames, at a third more work.
+        deep = min(THREADS_A_CORE * usable_cores(), THREADED_PIXELS // max(1, decoder.width * decoder.height))
+        decoder.thread_type, decoder.thread_count = (
+            "AUTO",
+            threads or (max(deep, 2) if usable_cores() > 1 else 1),
+        )
         self.undecodable_packets = 0
 
     def __iter__(self) -> Iterator[tuple[float, VideoFrame]]:

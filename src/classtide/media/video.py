@@ -20,7 +20,7 @@ from classtide.media.sampling import Sampler
 from classtide.media.upright import Upright
 
 MAX_PIXELS = 8192 * 4320
-READ_AHEAD_PIXELS = 30_000_000
+READ_AHEAD_PIXELS = 20_000_000
 # Playlists are left out: they would make FFmpeg open other files and addresses.
 CONTAINERS = "mov,matroska,avi,gif,mpegts,mpeg,flv,asf,ogg,ivf,yuv4mpegpipe"
 SOUND_CONTAINERS = "wav,mp3,aac,flac,aiff"  # opened only to say what they are
@@ -35,7 +35,7 @@ class Video:
         self.path = path
         self._read_ahead_pixels = 0 if threads else READ_AHEAD_PIXELS
         self._container = _open(path)
-        self._ahead: Generator[tuple[float, av.VideoFrame], None, None] | None = None
+        self._ahead: Generator[Frame, None, None] | None = None
         try:
             streams = [
                 s for s in self._container.streams.video if not s.disposition & Disposition.attached_pic
@@ -67,10 +67,13 @@ class Video:
 
     def frames(self) -> Iterator[Frame]:
         depth = self._read_ahead_pixels // max(1, self._frame_pixels)
+        self._ahead = read_ahead(self._converted(), min(max(depth, 2), 32))
+        return self._ahead
+
+    def _converted(self) -> Iterator[Frame]:
         upright = Upright(self._stream.sample_aspect_ratio)
-        self._ahead = read_ahead(iter(self._sampler), min(max(depth, 2), 32))
         frame = None
-        for time_s, frame in self._ahead:
+        for time_s, frame in self._sampler:
             self._check_limits(frame.width, frame.height, max(time_s, self.end_s))
             try:
                 pixels = upright.pixels(frame)

@@ -14,7 +14,7 @@ from classtide.core.prediction import Model, Prediction
 from classtide.core.settings import DEFAULT_RATE_FPS
 from classtide.models.card import HEAD, Stream, read_card
 from classtide.models.views import Sample, view
-from classtide.runtime.network import BYTES, Network
+from classtide.runtime.network import Network
 
 MAX_RATE_FPS = 10.0
 
@@ -107,7 +107,7 @@ class TrainedModel:
     def _encoder(self, stream: Stream) -> Network | None:
         if not stream.encoder:
             return None
-        network = self._load(stream.encoder.file, BYTES)
+        network = self._load(stream.encoder.file)
         self._expect(
             network.input_shape[0] == stream.size and network.widths == [math.prod(stream.encoder.shape)]
         )
@@ -117,8 +117,8 @@ class TrainedModel:
         if not is_as_described:
             raise ModelError(f"{self.folder}: is damaged: its card does not describe its networks")
 
-    def _load(self, name: str, input_range: tuple[float, float] | None = None) -> Network:
+    def _load(self, name: str) -> Network:
         try:
-            return Network(self.folder / name, input_range)
+            return Network(self.folder / name)
         except RuntimeError as error:
             raise ModelError(f"{self.folder}: {name} cannot be run; it may need a newer OpenVINO") from error

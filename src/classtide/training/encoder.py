@@ -15,7 +15,7 @@ from classtide.core.files import cache_folder, replacing, sha256_of
 from classtide.core.frame import Floats, Pixels
 from classtide.models.card import Encoder
 from classtide.runtime.export import export, quantise
-from classtide.runtime.network import BYTES, Network
+from classtide.runtime.network import Network
 from classtide.training.backbone import Backbone
 
 MIN_COSINE = 0.98
@@ -72,7 +72,7 @@ def cosines(first: Floats, second: Floats) -> Floats:
 def _try_int8(f32: Path, pictures: list[Pixels], int8: Path) -> float:
     checked = pictures[::CHECKED_SHARE]
     quantise(f32, [one for index, one in enumerate(pictures) if index % CHECKED_SHARE] or checked, int8)
-    exact, rounded = (Network(path, BYTES).run(checked)[0] for path in (f32, int8))
+    exact, rounded = (Network(path).run(checked)[0] for path in (f32, int8))
     return round(float(np.nan_to_num(cosines(exact, rounded)).mean()), 4)
 
 

@@ -12,7 +12,7 @@ from classtide.datasets.features import Features
 from classtide.datasets.survey import Entry
 from classtide.models.card import Stream
 from classtide.models.trained import Runner
-from classtide.runtime.network import BYTES, Network
+from classtide.runtime.network import Network
 
 ITEMS_A_TASK = 8
 Need = tuple[Entry, int]  # an item, and how many variants of it
@@ -30,7 +30,7 @@ class Encoders:
 
     def __call__(self) -> list[Runner | None]:
         with _compiling:
-            self.runner = self.runner or Network(_shared(self.file), BYTES)
+            self.runner = self.runner or Network(_shared(self.file))
         return [self.runner if stream.encoder else None for stream in self.streams]
 
 

@@ -1,0 +1,54 @@
+"""Where a face was lost, and when to look there again."""
+
+import numpy as np
+
+from classtide.core.frame import Floats
+from classtide.faces.crops import Pyramid, Square
+
+BLANK_CONTRAST = 1.2  # a dark face in dim light has about 2
+# It is sought this many frames after its loss, in a window of this many face sizes.
+RETRIES = {1: 2.8, 2: 5.5, 3: 3.4, 5: 2.3, 8: 4.6, 14: 3.0}
+LATER_EVERY, LATER_SCALE = 8, 4.0
+MOST_LOOKS, MOST_FRAMES = 20, 3600
+# Differences between glimpses, in units of their contrast.
+STIRRED, REPLACED = 0.15, 0.7
+
+
+class Lost:
+    """The wider search cannot be left to it: a camera that comes back on looks just as it remembers."""
+
+    def __init__(self, face: Square, most_looks: int = MOST_LOOKS) -> None:
+        self.face, self._looks_left = face, most_looks
+        self._frames = self._since_change = 0
+        self._last: Floats | None = None
+        self._last_sought: Floats | None = None
+
+    @property
+    def is_given_up(self) -> bool:
+        return not self._looks_left or self._frames > MOST_FRAMES
+
+    def due_scale(self, grey: Pyramid) -> float | None:
+        """Call it once a frame. Return the size of the window to look in now, if any."""
+        now, before = _glimpse(grey, self.face), self._last
+        is_replaced = before is not None and _difference(now, before) > REPLACED
+        age = self._since_change = 1 if is_replaced else self._since_change + (before is not None)
+        self._last, self._frames = now, self._frames + 1
+        is_later_turn = age > max(RETRIES) and age % LATER_EVERY == 0
+        if not (age in RETRIES or is_later_turn) or now.std() < BLANK_CONTRAST:
+            return None
+        if is_later_turn and self._last_sought is not None and _difference(now, self._last_sought) < STIRRED:
+            return None
+        self._last_sought, self._looks_left = now, self._looks_left - 1
+        return RETRIES.get(age, LATER_SCALE)
+
+
+def is_blank(grey: Pyramid, face: Square) -> bool:
+    return bool(_glimpse(grey, face).std() < BLANK_CONTRAST)
+
+
+def _glimpse(grey: Pyramid, face: Square) -> Floats:
+    return grey.crop(face, 16).astype(np.float32)
+
+
+def _difference(first: Floats, second: Floats) -> float:
+    return float(abs(first - second).mean() / (max(first.std(), second.std()) + BLANK_CONTRAST))
