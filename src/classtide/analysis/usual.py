@@ -11,7 +11,7 @@ MIN_SAMPLES = 5
 MIN_YAW_SAMPLES = 16  # a turn of a few seconds is a glance, not the way to the screen
 # Samples outside these ranges are lapses and teach nothing.
 YAW_RANGE_DEG, PITCH_RANGE_DEG = (-42.0, 42.0), (-24.0, 32.0)
-FRONTAL_DEG, SWEEP_DEG, FURTHEST_SCREEN_DEG = 10.0, 25.0, 36.0
+FRONTAL_DEG, SWEEP_DEG = 10.0, 25.0
 LEAST_OPEN = 0.17
 YAW_BOUNDS_DEG, PITCH_BOUNDS_DEG = (-30.0, 30.0), (-12.0, 12.0)
 EYE_BOUNDS, MOUTH_WIDTH_BOUNDS = (0.22, 0.36), (0.48, 0.72)
@@ -41,13 +41,11 @@ def learn_usual(samples: Floats) -> Usual:
 def _way_to_screen(yaws_deg: Floats) -> float:
     """Whoever seldom faces the camera has it to one side, and the screen is where they mostly look."""
     kept = yaws_deg[abs(yaws_deg) <= YAW_RANGE_DEG[1]]
-    sweeps = [yaws_deg[abs(yaws_deg - side_deg) <= SWEEP_DEG] for side_deg in YAW_BOUNDS_DEG]
-    likely = [
-        one for one in sweeps if len(one) >= len(yaws_deg) / 4 and abs(np.median(one)) <= FURTHEST_SCREEN_DEG
-    ]
-    if not likely or (abs(kept) <= FRONTAL_DEG).sum() >= len(kept) / 3:
-        return _most_frontal(yaws_deg, YAW_RANGE_DEG, YAW_BOUNDS_DEG)
-    return float(np.clip(np.median(max(likely, key=len)), *YAW_BOUNDS_DEG))
+    sweep = max((yaws_deg[abs(yaws_deg - side_deg) <= SWEEP_DEG] for side_deg in YAW_BOUNDS_DEG), key=len)
+    is_aside = (abs(kept) <= FRONTAL_DEG).sum() < len(kept) / 6 and len(sweep) >= len(yaws_deg) / 4
+    if is_aside and abs(middle_deg := np.median(sweep)) <= YAW_RANGE_DEG[1]:
+        return float(np.clip(middle_deg, *YAW_BOUNDS_DEG))
+    return _most_frontal(yaws_deg, YAW_RANGE_DEG, YAW_BOUNDS_DEG)
 
 
 def _most_frontal(angles: Floats, plausible: tuple[float, float], bounds: tuple[float, float]) -> float:

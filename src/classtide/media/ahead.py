@@ -1,5 +1,7 @@
 """Reads ahead in a thread, so that decoding overlaps analysis."""
 
+import os
+import sys
 from collections import deque
 from collections.abc import Generator, Iterator
 from concurrent.futures import ThreadPoolExecutor
@@ -10,7 +12,7 @@ T = TypeVar("T")
 
 def read_ahead(items: Iterator[T], depth: int) -> Generator[T, None, None]:
     """Yield the items, none of which may be None, while a thread gets up to `depth` more."""
-    pool = ThreadPoolExecutor(1, thread_name_prefix="classtide-read")
+    pool = ThreadPoolExecutor(1, "classtide-read", initializer=_give_way)
     try:
         pending = deque(pool.submit(next, items, None) for _ in range(depth))
         while (item := pending.popleft().result()) is not None:
@@ -18,3 +20,9 @@ def read_ahead(items: Iterator[T], depth: int) -> Generator[T, None, None]:
             yield item
     finally:
         pool.shutdown(cancel_futures=True)
+
+
+def _give_way() -> None:
+    """The decoder's threads inherit this, and then fill the analysis's gaps without holding it up."""
+    if sys.platform == "linux":  # elsewhere it would slow the whole process
+        os.nice(8)
