@@ -1,9 +1,11 @@
 """Times a whole process, as its user waits for it."""
 
 import os
+import re
 import subprocess
 import sys
 import time
+from pathlib import Path
 from typing import NamedTuple
 
 
@@ -13,6 +15,7 @@ class Cost(NamedTuple):
 
 
 def measure(*command: object) -> Cost:
+    """The memory is that of its largest process."""
     started = time.perf_counter()
     process = subprocess.Popen(
         [str(part) for part in command], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
@@ -22,6 +25,13 @@ def measure(*command: object) -> Cost:
     if process.returncode:
         raise subprocess.CalledProcessError(process.returncode, process.args)
     return Cost(time.perf_counter() - started, usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3))
+
+
+def peak_mb(pid: int) -> float:
+    """A running process's, since this was last asked. It needs Linux."""
+    kilobytes = re.search(r"VmHWM:\s*(\d+)", Path(f"/proc/{pid}/status").read_text())[1]
+    Path(f"/proc/{pid}/clear_refs").write_text("5")
+    return int(kilobytes) / 1e3
 
 
 def classtide(*arguments: object) -> Cost:

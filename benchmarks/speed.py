@@ -9,7 +9,7 @@ from typing import Any
 
 from benchmarks.data import TOOLS, lesson, scratch
 from benchmarks.moving import moving_gallery
-from benchmarks.process import classtide, measure, show
+from benchmarks.process import Cost, classtide, measure, show
 
 ROUNDS = 3
 SEED = 4
@@ -32,22 +32,25 @@ def baseline_python() -> Path:
     return folder / "bin/python"
 
 
+def baseline(video: Path, side: int) -> Cost:
+    with TemporaryDirectory() as out:
+        return measure(
+            baseline_python(), TOOLS / "baseline_mediapipe.py", video, f"{out}/rows.csv", "--side", side
+        )
+
+
+def decoding_alone(video: Path) -> Cost:
+    return measure(sys.executable, "-c", DECODE, video)
+
+
 def compare(video: Path, side: int) -> dict[str, float]:
     """The programs take turns, so that a busy spell on the machine slows both."""
     ours, theirs, decoding = [], [], []
     with TemporaryDirectory() as out:
-        baseline = [
-            baseline_python(),
-            TOOLS / "baseline_mediapipe.py",
-            video,
-            Path(out, "base.csv"),
-            "--side",
-            side,
-        ]
         for _ in range(ROUNDS):
             ours.append(classtide("analyze", video, "--out", out).wall_s)
-            theirs.append(measure(*baseline).wall_s)
-            decoding.append(measure(sys.executable, "-c", DECODE, video).wall_s)
+            theirs.append(baseline(video, side).wall_s)
+            decoding.append(decoding_alone(video).wall_s)
     times = {"classtide_s": median(ours), "baseline_s": median(theirs), "decoding_s": median(decoding)}
     return {
         name: round(value, 2) for name, value in {**times, "ratio": median(theirs) / median(ours)}.items()
@@ -60,7 +63,7 @@ def run() -> dict[str, Any]:
         "scripted_16": (lesson(16, SEED), 4, 3),
         "scripted_49": (lesson(49, SEED), 7, 3),
         "moving_16": (moving_gallery(4), 4, 0),
-        "moving_49": (moving_gallery(7), 7, 0),
+        "moving_16_1080p": (moving_gallery(4, height=1080), 4, 0),
     }
     results = {}
     for name, (video, side, _) in cases.items():

@@ -1,6 +1,7 @@
 import os
 import shutil
 import subprocess
+from pathlib import Path
 
 import pytest
 from hypothesis import settings
@@ -12,7 +13,9 @@ from classtide.faces import weights
 from tests.labelled import write_daisee, write_photos
 from tests.scenes import gallery, run, write_video
 
-settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
+settings.register_profile(
+    "seeded", derandomize=True, deadline=None, max_examples=int(os.environ.get("EXAMPLES", 60)), database=None
+)
 settings.load_profile("seeded")
 
 
@@ -117,6 +120,15 @@ def fusion(daisee, training_cache, tmp_path_factory):
     )
     assert (result.returncode, result.stderr) == (0, "")
     return out
+
+
+@pytest.fixture(scope="session")
+def stored_model(tmp_path_factory):
+    """Release 0.1.0 trained it on the drawn clips, over a tiny encoder with random weights."""
+    shutil.unpack_archive(
+        Path(__file__).with_name("fixtures") / "model-1.zip", folder := tmp_path_factory.mktemp("old")
+    )
+    return folder
 
 
 @pytest.fixture

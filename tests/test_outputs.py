@@ -4,11 +4,15 @@ import json
 import shutil
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 import classtide
 from classtide import ClasstideError
 from classtide.batch.folder import ResultFolder
+from classtide.core.cues import Cues
+from classtide.faces.crops import Pyramid
+from classtide.models.views import Sample
 from tests.scenes import run, strips
 
 FIXTURES = Path(__file__).parent / "fixtures"
@@ -82,3 +86,17 @@ def test_a_timeline_that_cannot_be_read(tmp_path, text, cause):
     (tmp_path / "timeline.json").write_text(text)
     with pytest.raises(ClasstideError, match=cause):
         classtide.load_timeline(tmp_path / "timeline.json")
+
+
+def test_a_stored_model_of_format_1_answers_as_it_did(stored_model, clip):
+    model, pixels = (
+        classtide.TrainedModel(stored_model),
+        np.random.default_rng(0).integers(256, size=(120, 160, 3), dtype=np.uint8),
+    )
+    sample = Sample(Pyramid(pixels), pixels, Cues(50, 30, 60, 60, 0, 5, 0, 0.2, 0.05, 0.55), seen=True)
+    [answer] = model.probabilities([model.describe([sample] * 4)])
+    assert answer == pytest.approx([0.999975, 7.021e-07, 3.849e-06, 2.030e-05], rel=0.01)
+    assert {run.label for run in classtide.analyze(clip, model=model).learners[0].labels} == {
+        "very low",
+        "very high",
+    }

@@ -8,7 +8,7 @@ import numpy as np
 
 from classtide.analysis.dips import find_dips, usual_engagement
 from classtide.analysis.history import History
-from classtide.analysis.models import ModelChoice, open_model, settled
+from classtide.analysis.models import ModelChoice, open_model, rate_of, settled
 from classtide.analysis.notes import write_notes
 from classtide.analysis.seconds import Seconds
 from classtide.core.cues import Box
@@ -18,7 +18,7 @@ from classtide.core.frame import MAX_DURATION_S, Floats, Frame
 from classtide.core.learner import Learner
 from classtide.core.prediction import Model
 from classtide.core.reading import LearnerReading, Reading
-from classtide.core.settings import DEFAULT_RATE_FPS, Settings
+from classtide.core.settings import Settings
 from classtide.core.states import State
 from classtide.core.timeline import Note, Source, Timeline
 from classtide.faces.place import Place
@@ -36,7 +36,7 @@ class Analyzer:
     ) -> None:
         self.model = open_model(model)
         self.settings = settled(settings, self.model)
-        self.rate_fps = self.settings.rate_fps or DEFAULT_RATE_FPS
+        self.rate_fps = rate_of(settings, self.model)
         self._name = name
         self._tracker = Tracker(self.settings.one_learner)
         self._histories: dict[int, History] = {}

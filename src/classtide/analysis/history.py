@@ -28,9 +28,7 @@ class History:
         self._cues.extend(cues)
         if len(self._frames) >= self._relearn_at:
             self._judge.usual = learn_usual(self.cues)
-            self._relearn_at = (
-                len(self._frames) * 5 // 4 + 3
-            )  # ever more rarely, so that the cost stays linear
+            self._relearn_at = len(self._frames) * 5 // 4 + 3  # ever more rarely, to keep the cost linear
         return self._judge.add(time_s, cues, moved)
 
     @property

@@ -4,7 +4,6 @@ from array import array
 from collections import deque
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from itertools import pairwise
 
 import numpy as np
 
@@ -12,6 +11,7 @@ from classtide.core.cues import Box, Cues
 from classtide.core.frame import Floats, Frame
 from classtide.core.learner import Run
 from classtide.core.prediction import LabelRun, Prediction
+from classtide.core.runs import label_runs
 from classtide.core.states import State
 from classtide.faces.crops import Pyramid
 from classtide.models.trained import TrainedModel
@@ -87,18 +87,7 @@ class Modelled:
         probabilities[unseen] = np.nan
 
         codes = np.where(unseen, -1, np.nan_to_num(probabilities).argmax(axis=1))
-        edges = [0, *(np.flatnonzero((np.diff(codes) != 0) | (np.diff(seconds) > 1)) + 1), len(codes)]
-        label_runs = [
-            LabelRun(
-                int(seconds[a]),
-                int(seconds[b - 1]) + 1,
-                labels[codes[a]],
-                probabilities[a:b].mean(axis=0, dtype=float).round(3).tolist(),
-            )
-            for a, b in pairwise(edges)
-            if codes[a] >= 0
-        ]
-        return label_runs, probabilities
+        return label_runs(seconds, codes, probabilities, labels), probabilities
 
     def _spread(self, window: _Window) -> Floats:
         """The model's number of frames, spread evenly over what there is."""

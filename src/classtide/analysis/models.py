@@ -22,5 +22,8 @@ def open_model(model: ModelChoice) -> "TrainedModel | None":
 
 def settled(settings: Settings | None, model: "TrainedModel | None") -> Settings:
     """Fill in the rate, if it was left open."""
-    settings = settings or Settings()
-    return replace(settings, rate_fps=settings.rate_fps or (model.rate_fps if model else DEFAULT_RATE_FPS))
+    return replace(settings or Settings(), rate_fps=rate_of(settings, model))
+
+
+def rate_of(settings: Settings | None, model: "TrainedModel | None") -> float:
+    return (settings and settings.rate_fps) or (model.rate_fps if model else DEFAULT_RATE_FPS)

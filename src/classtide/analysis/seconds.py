@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Sequence
-from itertools import pairwise
 
 import numpy as np
 
@@ -10,6 +9,7 @@ from classtide.analysis.judge import FROZEN_S
 from classtide.core.cues import Cues
 from classtide.core.frame import Floats
 from classtide.core.learner import Run
+from classtide.core.runs import state_runs
 from classtide.core.states import CODES, STATES, State
 from classtide.core.timeline import MEASURES
 
@@ -48,9 +48,6 @@ class Seconds:
         present = np.zeros(self._duration_s, bool)
         for start_s, end_s in spans:
             present[math.floor(start_s) : math.floor(min(end_s, self._duration_s))] = True
-        return _runs(np.where(present, chosen[self._shown], -1)), measures[self._shown][present]
-
-
-def _runs(codes: Floats) -> list[Run]:
-    edges = [0, *(np.flatnonzero(np.diff(codes)) + 1).tolist(), len(codes)]
-    return [Run(start, end, STATES[codes[start]]) for start, end in pairwise(edges) if codes[start] >= 0]
+        return state_runs(np.flatnonzero(present), chosen[self._shown][present]), measures[self._shown][
+            present
+        ]

@@ -10,7 +10,7 @@ from itertools import chain, count
 from pathlib import Path
 
 from classtide.core.errors import OutputError
-from classtide.core.files import discard_drafts, replacing, sha256_of
+from classtide.core.files import discard_drafts, read_json, replacing, sha256_of
 
 LEDGER = ".classtide.json"
 
@@ -25,7 +25,7 @@ class ResultFolder:
 
     def reread(self) -> None:
         try:
-            ledger = json.loads((self.path / LEDGER).read_bytes())
+            ledger = read_json(self.path / LEDGER, 1)
             self._made_from, self._keys = str(ledger["inputs"]), dict(ledger.get("keys", {}))
             self._files = {name: list(checksums) for name, checksums in dict(ledger["files"]).items()}
         except (OSError, ValueError, KeyError, TypeError):

@@ -14,7 +14,7 @@ from classtide.batch.crew import OnShare
 from classtide.core.cores import usable_cores
 from classtide.core.cues import Cues
 from classtide.core.errors import InputError
-from classtide.core.files import replacing
+from classtide.core.files import parse_json, replacing
 from classtide.core.parallel import attempt_each
 from classtide.core.prediction import Prediction
 from classtide.core.reading import LearnerReading, Reading
@@ -46,7 +46,7 @@ class Journal:
         readings = {}
         for line in self._path.read_bytes().splitlines() if self._path.is_file() else ():
             with suppress(ValueError, TypeError):
-                key, (time_s, (width, height), faces) = json.loads(line)
+                key, (time_s, (width, height), faces) = parse_json(line)
                 readings[key] = Reading(time_s, (width, height), [_face(*face) for face in faces])
         return readings
 

@@ -1,5 +1,6 @@
 """The command line: one small file a command, each importing its heavy parts late."""
 
+import errno
 import gc
 import sys
 from typing import Annotated
@@ -42,12 +43,18 @@ def _options(
     """See how engaged a class was, second by second, from ordinary webcam video."""
 
 
+def _cause(error: Exception) -> str:
+    if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
+        return f"the disk of the results or the cache is full ({error.strerror}); make room, and run it again"
+    return "there is not enough memory" if isinstance(error, MemoryError) else str(error)
+
+
 def main() -> None:
     sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
     try:
         app(prog_name="classtide")
-    except (ClasstideError, OSError) as error:
-        complain(str(error))
+    except (ClasstideError, OSError, MemoryError) as error:
+        complain(_cause(error))
         sys.exit(1)
     finally:
         gc.freeze()  # spares a last sweep over every object as the program ends

@@ -1,6 +1,6 @@
 """The class, second by second."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -23,9 +23,7 @@ class Totals:
 @dataclass(frozen=True)
 class Curve:
     counts: Floats  # learners, by second and state code
-    labels: dict[str, Floats] = field(
-        default_factory=dict
-    )  # learners by second, for each of a model's labels
+    labels: dict[str, Floats] = field(default_factory=dict)  # learners by second, for each label
     engaged_labels: Sequence[str] = ()  # if there are any, the labels decide engagement and the states do not
 
     @classmethod
@@ -45,6 +43,11 @@ class Curve:
             for start_s, end_s, label, _ in learner.labels:
                 labels[label][start_s:end_s] += 1
         return cls(counts, labels, model.engaged)
+
+    @classmethod
+    def at_once(cls, counts: Mapping[State, int]) -> "Curve":
+        """Of a single moment."""
+        return cls(np.array([[counts[state] for state in STATES]]))
 
     @property
     def by_cues(self) -> "Curve":

@@ -2,11 +2,13 @@
 
 import glob
 import hashlib
+import json
 import os
 import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
 import platformdirs
 
@@ -18,6 +20,20 @@ def cache_folder() -> Path:
 def sha256_of(path: Path) -> str:
     with path.open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def read_json(path: Path, max_mb: int) -> Any:
+    """Raises ValueError for any fault in what the file holds."""
+    if path.stat().st_size > max_mb * 2**20:
+        raise ValueError("too large")
+    return parse_json(path.read_bytes())
+
+
+def parse_json(text: bytes) -> Any:
+    try:
+        return json.loads(text)
+    except RecursionError:
+        raise ValueError("nested too deeply") from None
 
 
 @contextmanager

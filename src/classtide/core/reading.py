@@ -3,8 +3,8 @@
 from collections import Counter
 from dataclasses import dataclass
 
-from classtide.core import states
 from classtide.core.cues import Cues
+from classtide.core.curve import Curve
 from classtide.core.prediction import Prediction
 from classtide.core.states import State
 
@@ -39,8 +39,8 @@ class Reading:
         votes = [one.prediction.engaged for one in self.learners if one.prediction]
         if votes and None not in votes:
             return votes.count(True) / len(votes)
-        return states.engagement(self.counts)
+        return Curve.at_once(self.counts).engagement_over()
 
     @property
     def coverage(self) -> float:
-        return states.coverage(self.counts)
+        return Curve.at_once(self.counts).coverage_over()

@@ -1,11 +1,12 @@
 """The result for a whole recording."""
 
 import heapq
-import math
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
+
+import numpy as np
 
 from classtide.core.curve import Curve, Totals
 from classtide.core.frame import Floats
@@ -117,16 +118,18 @@ class Timeline:
         return heapq.merge(*map(self._rows_of, self.learners))
 
     def _rows_of(self, learner: Learner) -> Iterator[Row]:
-        measures = iter(self.measures.get(learner.id, ()))
+        measures, done, width = self.measures.get(learner.id), 0, len(MEASURES)
         label_runs, label_run = iter(learner.labels), None
         for start_s, end_s, state in learner.runs:
-            for second in range(start_s, end_s):
-                values: list[float] = row.tolist() if (row := next(measures, None)) is not None else []
+            rows: list[list[Any]] = [[None] * width] * (end_s - start_s)
+            if measures is not None:
+                block, done = measures[done : done + len(rows)], done + len(rows)
+                rows = np.where(np.isnan(block), None, block.astype(object)).tolist()  # type: ignore[call-overload]
+            for second, values in enumerate(rows, start_s):
                 prediction = None
                 if learner.labels and state is not State.NOT_SEEN:
                     label_run = label_run if label_run and second < label_run.end_s else next(label_runs)
                     prediction = self.model.predicts(
-                        values[len(MEASURES) :] or label_run.probabilities, label_run.label
+                        values[width:] or label_run.probabilities, label_run.label
                     )
-                known = (None if math.isnan(value) else value for value in values[: len(MEASURES)])
-                yield Row(second, learner.id, state, *known)._replace(prediction=prediction)  # type: ignore[arg-type]
+                yield Row._make((second, learner.id, state, *values[:width], prediction))

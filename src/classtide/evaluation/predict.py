@@ -6,7 +6,7 @@ from typing import TypeVar
 
 from classtide.analysis.judge import judge_photo
 from classtide.analysis.recording import analyze
-from classtide.core import states
+from classtide.core.curve import Curve
 from classtide.core.errors import InputError
 from classtide.core.frame import Floats
 from classtide.core.parallel import attempt_each
@@ -43,7 +43,7 @@ def _is_engaged(entry: Entry) -> bool | None:
     else:
         face = largest_face(read_faces(read_photo(entry.item.path)))
         counts = Counter([judge_photo(face)] if face else [])
-    share = states.engagement(counts)
+    share = Curve.at_once(counts).engagement_over()
     return None if share is None else share >= 0.5
 
 

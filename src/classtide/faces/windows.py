@@ -6,23 +6,22 @@ from typing import NamedTuple
 from classtide.faces.crops import Square
 
 SMALLEST_WINDOW_PX = 256  # finds faces down to about 25 px
-MOST_ACROSS = 15  # beyond 4K, the smallest face that is found grows with the picture
+MOST_WINDOWS = 127  # side by side; beyond 4K, the smallest face that is found grows with the picture
+MOST_ACROSS = 30
 GROWTH = 2.5
 OVERLAP = 0.2
 
 
 class Window(NamedTuple):
     square: Square
-    core: tuple[
-        float, float, float, float
-    ]  # left, top, right, bottom; the cores of one size tile the picture
+    core: tuple[float, float, float, float]  # left, top, right, bottom; those of one size tile the picture
 
 
 def lay_windows(width: int, height: int) -> list[Window]:
     longest = max(width, height)
     # The whole picture has a margin, or a face that fills it would be too large to find.
     windows = [Window(Square(complex(width, height) / 2, complex(1.2 * longest)), (0, 0, width, height))]
-    size = max(SMALLEST_WINDOW_PX, longest / MOST_ACROSS)
+    size = max(SMALLEST_WINDOW_PX, math.sqrt(width * height / MOST_WINDOWS), longest / MOST_ACROSS)
     while size < 0.9 * longest:
         windows += [
             Window(Square(complex(x, y), complex(size)), (left, top, right, bottom))

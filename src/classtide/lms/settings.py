@@ -26,7 +26,9 @@ def _secure(url: str) -> str:
     return url
 
 
-Text = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, pattern=r"^\P{Cc}*$")]
+Text = Annotated[
+    str, StringConstraints(strip_whitespace=True, min_length=1, pattern=r"^[^\x00-\x1f\x7f-\x9f]*$")
+]
 Url = Annotated[Text, AfterValidator(_secure)]
 
 

@@ -1,15 +1,15 @@
 """card.json: all that is known about a trained model."""
 
-import json
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
 
 from classtide.core.errors import ModelError
-from classtide.core.files import sha256_of
+from classtide.core.files import read_json, sha256_of
 
 FORMAT_VERSION = 1
+MAX_CARD_MB = 20
 CARD, HEAD, WEIGHTS, SPLIT = "card.json", "head.xml", "weights.safetensors", "split.json"
 
 FileName = Annotated[str, Field(pattern=r"^\w[\w.-]*$")]
@@ -113,7 +113,7 @@ def read_card(folder: Path) -> Card:
         reason = f"is not a model: it has no {CARD}" if folder.exists() else "no such model folder"
         raise ModelError(f"{folder}: {reason}")
     try:
-        document = json.loads((folder / CARD).read_bytes())
+        document = read_json(folder / CARD, MAX_CARD_MB)
         if (version := document["format_version"]) > FORMAT_VERSION:
             raise ModelError(f"{folder}: has format {version}, from a newer classtide; upgrade to use it")
         card = Card.model_validate(document)

@@ -37,7 +37,9 @@ class TrainedModel:
     def __init__(self, folder: str | Path) -> None:
         self.folder = Path(folder)
         self.card = card = read_card(self.folder)
-        self.about = Model(self.folder.resolve().name, card.recipe.get("name"), card.labels, card.engaged)
+        self.about = Model(
+            self.folder.resolve().name, str(card.recipe.get("name")), card.labels, card.engaged
+        )
         self._streams = card.preprocessing.streams
 
     def __reduce__(self) -> tuple[type, tuple[Path]]:
@@ -60,7 +62,7 @@ class TrainedModel:
             else ["None of its labels counts as engaged, so the cues drive the curve."]
         )
         return [
-            f"About the model: {caveat[0].lower()}{caveat[1:]}" for caveat in self.card.caveats + unranked
+            f"About the model: {caveat[:1].lower()}{caveat[1:]}" for caveat in self.card.caveats + unranked
         ]
 
     @cached_property
@@ -81,13 +83,13 @@ class TrainedModel:
     def join(self, frozen: Sequence[Floats]) -> Floats:
         """From each stream's frozen features to a row of features for each frame."""
         parts = [
-            net.run(list(part))[0] if net else part for net, part in zip(self._tuned, frozen, strict=True)
+            self._run(net, list(part)) if net else part for net, part in zip(self._tuned, frozen, strict=True)
         ]
         return np.concatenate([part.reshape(len(part), -1) for part in parts], axis=1, dtype=np.float32)
 
     def probabilities(self, windows: Sequence[Floats]) -> Floats:
         """Each window holds a row of features for each of the model's frames."""
-        return self._head.run(windows)[0]
+        return self._run(self._head, windows)
 
     def interpret(self, probabilities: Floats) -> Prediction:
         return self.about.predicts(probabilities.tolist())
@@ -112,6 +114,10 @@ class TrainedModel:
             network.input_shape[0] == stream.size and network.widths == [math.prod(stream.encoder.shape)]
         )
         return network
+
+    def _run(self, network: Network, inputs: Sequence[Floats]) -> Floats:
+        self._expect(all(list(one.shape) == network.input_shape for one in inputs))
+        return network.run(inputs)[0]
 
     def _expect(self, is_as_described: bool) -> None:
         if not is_as_described:

@@ -12,6 +12,7 @@ from classtide.core.states import STATES, State
 from classtide.core.timeline import MEASURES, Row, Timeline
 
 FORMATS = (".0f", ".0f", ".0f", ".0f", "z.1f", "z.1f", ".3f")  # of MEASURES
+_ALL_MEASURES = ",".join(f"{{:{spec}}}" for spec in FORMATS)
 FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r", " ")
 
 
@@ -51,7 +52,7 @@ def write_photos_csv(photos: Mapping[str, Reading], labels: Sequence[str], path:
         # With ./ in front it is the same path, and no longer a spreadsheet formula.
         file = f"./{name}" if name.startswith(FORMULA_STARTS) else name
         for face in reading.learners:
-            measures = _cells(getattr(face.cues, measure) for measure in MEASURES)
+            measures = _cells([getattr(face.cues, measure) for measure in MEASURES])
             rows.append((file, face.state, *measures, *_predicted(face.prediction, labels)))
         if not reading.learners:
             rows.append((file, State.NOT_SEEN, *[""] * len(MEASURES), *_predicted(None, labels)))
@@ -73,11 +74,10 @@ def _as_text(text: str) -> str:
     return f"'{text}" if text.startswith(FORMULA_STARTS) and not text[1:].isdecimal() else text
 
 
-def _cells(values: Iterable[float | None]) -> list[str]:
-    return [
-        "" if value is None or math.isnan(value) else format(value, spec)
-        for value, spec in zip(values, FORMATS, strict=True)
-    ]
+def _cells(values: Sequence[float | None]) -> list[str]:
+    if None not in values:  # the usual row, in one call
+        return _ALL_MEASURES.format(*values).replace("nan", "").split(",")
+    return ["" if value is None else format(value, spec) for value, spec in zip(values, FORMATS, strict=True)]
 
 
 def _write(path: Path, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:

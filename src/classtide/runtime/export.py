@@ -10,6 +10,7 @@ from typing import Any
 
 import numpy as np
 
+from classtide.core.errors import OutputError
 from classtide.core.frame import Pixels
 from classtide.runtime.quiet import load_nncf, load_openvino
 
@@ -19,7 +20,7 @@ def export(module: Any, example: Any, path: Path) -> None:
     ov = load_openvino()
     with warnings.catch_warnings(action="ignore"):  # tracing warns of fixed shapes, which are meant
         model = ov.convert_model(module, example_input=example, input=list(example.shape))
-    ov.save_model(model, path, compress_to_fp16=False)
+    _save(model, path)
 
 
 def quantise(source: Path, pictures: Sequence[Pixels], path: Path) -> None:
@@ -35,4 +36,13 @@ def quantise(source: Path, pictures: Sequence[Pixels], path: Path) -> None:
             preset=nncf.QuantizationPreset.MIXED,
             subset_size=len(pictures),
         )
-    ov.save_model(model, path, compress_to_fp16=False)
+    _save(model, path)
+
+
+def _save(model: Any, path: Path) -> None:
+    ov = load_openvino()
+    try:
+        ov.save_model(model, path, compress_to_fp16=False)
+        ov.Core().read_model(path)  # or a file whose end was lost could be cached as sound
+    except RuntimeError as error:
+        raise OutputError(f"{path.parent}: cannot be written; the disk may be full") from error

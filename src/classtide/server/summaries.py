@@ -13,7 +13,7 @@ from classtide.server import metrics
 from classtide.server.store import outbox
 from classtide.server.store.learners import named_learners
 from classtide.server.store.rooms import Room
-from classtide.server.timelines import class_timeline, first_second, named_learner
+from classtide.server.timelines import class_timeline, first_second, stored_learner
 
 EVERY_S = 2
 A_TURN = 50  # statements; a turn cannot be stopped, so it must not hold up the server's exit
@@ -49,7 +49,9 @@ def _statements(db: Connection, room: Room, origin: str) -> dict[int | None, dic
     model, whole = timeline.model, timeline.curve
     activity = xapi.Activity(origin, room.id, room.title, room.kind == "live", model.name, room.ended_at)
     for row in named_learners(db, room.id):
-        own = Curve.of([named_learner(db, row, start, timeline.duration_s)], timeline.duration_s, model)
+        own = Curve.of(
+            [stored_learner(db, row, start, timeline.duration_s, model.labels)], timeline.duration_s, model
+        )
         if not row.consent:
             whole = whole.without(own)
         elif own.present.any():

@@ -1,19 +1,19 @@
 """Turns a room's stored seconds into the timeline that reports are made from."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
-from itertools import groupby
-from typing import Any
 
 import numpy as np
 from sqlalchemy import Connection
 
 from classtide.analysis.dips import find_dips, usual_engagement
 from classtide.core.curve import Curve
-from classtide.core.learner import Learner, Run
-from classtide.core.prediction import LabelRun, Model
+from classtide.core.frame import MAX_DURATION_S
+from classtide.core.learner import Learner
+from classtide.core.prediction import Model
+from classtide.core.runs import label_runs, state_runs
 from classtide.core.settings import DEFAULT_RATE_FPS, Settings
-from classtide.core.states import State
+from classtide.core.states import CODES, State
 from classtide.core.timeline import Note, Source, Timeline
 from classtide.server.config import MIN_ANONYMOUS
 from classtide.server.store.database import Record, now
@@ -54,37 +54,30 @@ def class_timeline(db: Connection, room: Room, start: int, end: int | None = Non
     )
 
 
-def room_timeline(db: Connection, room: Room) -> Timeline:
-    """The whole room, with the learners who gave a name."""
+def room_timeline(db: Connection, room: Room, with_learners: bool = True) -> Timeline:
+    """The whole room, and the learners who gave a name."""
     start = first_second(room)
     timeline = class_timeline(db, room, start)
-    everyone = (named_learner(db, row, start, timeline.duration_s) for row in named_learners(db, room.id))
+    named = named_learners(db, room.id) if with_learners else []
+    everyone = (stored_learner(db, row, start, timeline.duration_s, timeline.model.labels) for row in named)
     learners = [replace(one, id=n) for n, one in enumerate((one for one in everyone if one.runs), start=1)]
     last_s = max(0, timeline.duration_s - 1)
     markers = [replace(marker, time_s=min(max(marker.time_s, 0), last_s)) for marker in timeline.markers]
     return replace(timeline, learners=learners, markers=markers)
 
 
-def named_learner(db: Connection, learner: Record, start: int, duration_s: int) -> Learner:
-    rows = [row for row in seconds_of(db, learner.id, start) if row.second < start + duration_s]
-    labels = [
-        LabelRun(*span, label, np.mean([row.probabilities for row in run], axis=0).round(3).tolist())
-        for span, label, run in _runs(rows, "label", start)
-        if label
-    ]
-    return Learner(learner.id, None, state_runs(rows, start), labels, learner.name)
-
-
-def state_runs(rows: Sequence[Record], start: int) -> list[Run]:
-    return [Run(*span, State(state)) for span, state, _ in _runs(rows, "state", start)]
-
-
-def _runs(
-    rows: Sequence[Record], column: str, start: int
-) -> Iterator[tuple[tuple[int, int], Any, list[Record]]]:
-    """Yield each stretch of consecutive seconds with one value in `column`."""
-    for (value, _), numbered in groupby(
-        enumerate(rows), lambda pair: (getattr(pair[1], column), pair[1].second - pair[0])
-    ):
-        run = [row for _, row in numbered]
-        yield (run[0].second - start, run[-1].second + 1 - start), value, run
+def stored_learner(
+    db: Connection, learner: Record, start: int, duration_s: int = MAX_DURATION_S, labels: Sequence[str] = ()
+) -> Learner:
+    if not (rows := seconds_of(db, learner.id, start, start + duration_s, bool(labels))):
+        return Learner(learner.id, None, [], [], learner.name)
+    stored_s, states, *predicted = zip(*rows, strict=True)
+    seconds, runs = np.array(stored_s) - start, []
+    if predicted:
+        codes = np.array([labels.index(label) if label else -1 for label in predicted[0]])
+        runs = label_runs(
+            seconds, codes, np.array([row or [0] * len(labels) for row in predicted[1]]), labels
+        )
+    return Learner(
+        learner.id, None, state_runs(seconds, np.array([CODES[s] for s in states])), runs, learner.name
+    )

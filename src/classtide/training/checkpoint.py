@@ -6,7 +6,7 @@ from pathlib import Path
 
 import torch
 from safetensors import SafetensorError, safe_open
-from safetensors.torch import save_file
+from safetensors.torch import save
 from torch import Tensor, nn
 
 from classtide.core.files import replacing
@@ -32,7 +32,9 @@ class Run:
         for number, state in self.optimiser.state_dict()["state"].items():
             tensors |= {f"{number}/{name}": tensor.cpu().contiguous() for name, tensor in state.items()}
         with replacing(path) as draft:
-            save_file(tensors, draft, {"history": json.dumps([epoch.model_dump() for epoch in self.history])})
+            draft.write_bytes(
+                save(tensors, {"history": json.dumps([one.model_dump() for one in self.history])})
+            )
 
     def resume(self, path: Path) -> None:
         """Go on from `path`, if there is a sound checkpoint there."""

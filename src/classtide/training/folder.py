@@ -8,12 +8,12 @@ from pathlib import Path
 
 import torch
 from filelock import FileLock, Timeout
-from safetensors.torch import save_file
+from safetensors.torch import save
 from torch import nn
 
 from classtide.core.errors import ModelError, OutputError
-from classtide.core.files import sha256_of
-from classtide.models.card import CARD, HEAD, SPLIT, WEIGHTS, Card, read_card
+from classtide.core.files import read_json, sha256_of
+from classtide.models.card import CARD, HEAD, MAX_CARD_MB, SPLIT, WEIGHTS, Card, read_card
 from classtide.runtime.export import export
 from classtide.training.checkpoint import weights_of
 from classtide.training.classifier import Classifier, example_input
@@ -24,7 +24,7 @@ def finished_card(out: Path, fingerprint: str, overwrite: bool) -> Card | None:
     if not out.exists() or (out.is_dir() and not any(out.iterdir())):
         return None
     try:
-        ours = {CARD, *json.loads((out / CARD).read_bytes())["checksums"]}
+        ours = {CARD, *read_json(out / CARD, MAX_CARD_MB)["checksums"]}
     except (OSError, ValueError, KeyError, TypeError):
         raise OutputError(f"{out}: exists and is not a model; choose another --out") from None
     if not overwrite:
@@ -64,8 +64,7 @@ def write_networks(
             export(network, example_input(stream), draft / stream.tuned)
     head = nn.Sequential(model.standardise, model.head, nn.Softmax(dim=1)).eval()
     export(head, torch.zeros(1, frames, model.features), draft / HEAD)
-    save_file(weights_of(model), draft / WEIGHTS)
-    shutil.copymode(draft / HEAD, draft / WEIGHTS)  # safetensors leaves it readable by its owner alone
+    (draft / WEIGHTS).write_bytes(save(weights_of(model)))
     (draft / SPLIT).write_text(json.dumps(split), "utf-8")
     return {path.name: sha256_of(path) for path in sorted(draft.iterdir())}
 

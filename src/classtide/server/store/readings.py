@@ -63,9 +63,16 @@ def store_seconds(db: Connection, seconds: Sequence[Second]) -> None:
         )
 
 
-def seconds_of(db: Connection, learner_id: int, since: int = 0) -> Sequence[Record]:
-    own = select(readings).where(readings.c.learner_id == learner_id, readings.c.second >= since)
-    return db.execute(own.order_by(readings.c.second)).all()
+def seconds_of(
+    db: Connection, learner_id: int, since: int, until: int, with_labels: bool
+) -> Sequence[Record]:
+    wanted = [
+        readings.c.second,
+        readings.c.state,
+        *[readings.c.label, readings.c.probabilities] * with_labels,
+    ]
+    own = [readings.c.learner_id == learner_id, readings.c.second >= since, readings.c.second < until]
+    return db.execute(select(*wanted).where(*own).order_by(readings.c.second)).all()
 
 
 def named_states(db: Connection, room_id: str, second: int) -> Sequence[Record]:
@@ -88,7 +95,7 @@ def shown_totals(
     kinds = [*(totals.c.state == state.value for state in STATES), *(totals.c.label == one for one in labels)]
     shown = [
         func.coalesce(
-            case((enough, func.sum(count).filter(kind)), else_=func.sum(count).filter(kind, named)), 0
+            case((enough, func.sum(count).filter(kind)), else_=func.sum(count).filter(named, kind)), 0
         )
         for kind in kinds
     ]
@@ -100,7 +107,7 @@ def shown_totals(
         .group_by(second)
         .having(or_(enough, func.count().filter(named) > 0))
     )
-    rows = np.array([tuple(row) for row in db.execute(query)], int).reshape(-1, 1 + len(kinds))
+    rows = np.array(list(map(tuple, db.execute(query).all())), int).reshape(-1, 1 + len(kinds))
     table = np.zeros((max(0, (until or rows[:, 0].max(initial=since - 1) + 1) - since), len(kinds)), int)
     table[rows[:, 0] - since] = rows[:, 1:]
     columns = table.T.tolist()

@@ -17,7 +17,10 @@ def _origin(text: str) -> str:
 
 
 Line = Annotated[
-    str, StringConstraints(strip_whitespace=True, min_length=1, max_length=120, pattern=r"^\P{Cc}*$")
+    str,
+    StringConstraints(
+        strip_whitespace=True, min_length=1, max_length=120, pattern=r"^[^\x00-\x1f\x7f-\x9f]*$"
+    ),
 ]
 Username = Annotated[Line, AfterValidator(str.casefold)]
 Password = Annotated[str, StringConstraints(min_length=10, max_length=200)]

@@ -7,9 +7,9 @@ from pydantic import BaseModel, Field
 from classtide.core.learner import Run
 from classtide.server.config import MAX_ROOM_LEARNERS, Config
 from classtide.server.consent import Statement, statement
-from classtide.server.store import learners, markers, readings
+from classtide.server.store import learners, markers
 from classtide.server.store.rooms import Room
-from classtide.server.timelines import first_second, state_runs
+from classtide.server.timelines import first_second, stored_learner
 from classtide.server.web.context import App, Db, JoinedRoom, Me, throttle
 from classtide.server.web.fields import Line, Secret
 
@@ -65,7 +65,7 @@ def join(body: Joining, request: Request, room: JoinedRoom, db: Db, app: App) ->
 
 @router.get("/me")
 def read_own_data(room: JoinedRoom, me: Me, db: Db) -> OwnData:
-    runs = state_runs(readings.seconds_of(db, me.id), first_second(room))
+    runs = stored_learner(db, me, first_second(room)).runs
     return OwnData(name=me.name, consent=me.consent, expires_at=me.expires_at, runs=runs)
 
 

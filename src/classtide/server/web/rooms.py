@@ -135,7 +135,7 @@ def read_results(
     app: App,
 ) -> Response:
     """The results so far. Only named learners have rows; totals.csv takes in the others."""
-    timeline = room_timeline(db, room)
+    timeline = room_timeline(db, room, with_learners=file != "totals.csv")
     video_url = f"/api/join/{room.code}/video" if app.config.lesson_video(room.id).exists() else None
     writers = {
         "report.html": partial(write_report, timeline, video_url),

@@ -1,0 +1,71 @@
+"""The inputs, made when first needed. Nothing was tuned on their seeds or sizes."""
+
+from functools import cached_property
+from itertools import cycle
+from pathlib import Path
+
+import cv2
+import numpy as np
+
+from benchmarks.data import DATA, lesson
+from benchmarks.memory import repeat
+from benchmarks.process import classtide
+from benchmarks.stand_in import stand_in
+
+SEED, LESSON_S = 23, 60
+
+
+class Inputs:
+    def __init__(self, folder: Path) -> None:
+        self.folder, self._made = folder, 0
+
+    def out(self) -> Path:
+        """A path that is not in use."""
+        self._made += 1
+        return self.folder / f"out-{self._made}"
+
+    def video(self, learners: int, minutes: int) -> Path:
+        if not (path := self.folder / f"{learners}-learners-{minutes}-minutes.mp4").exists():
+            repeat(lesson(learners, SEED, LESSON_S), LESSON_S, minutes * 60 // LESSON_S, path)
+        return path
+
+    def course(self, lessons: int) -> Path:
+        (folder := self.out()).mkdir()
+        for number in range(lessons):
+            (folder / f"week {number}.mp4").hardlink_to(self.video(25, 1))
+        return folder
+
+    @cached_property
+    def portrait(self) -> Path:
+        return min(DATA.glob("london/smiling_front/*.jpg"))
+
+    @cached_property
+    def group_photo(self) -> Path:
+        """Forty real people, enlarged to 12 megapixels."""
+        mosaic = cv2.imread(str(max(DATA.glob("webcam-mosaics/*.jpg"))))
+        cv2.imwrite(str(path := self.folder / "group.jpg"), cv2.resize(mosaic, (3650, 3285)))
+        return path
+
+    def photos(self, count: int) -> Path:
+        """Class folders of the real photos, each a little altered so that no two files are the same."""
+        if not (folder := self.folder / f"{count}-photos").exists():
+            sources = np.random.default_rng(SEED).permutation(sorted(DATA.glob("[lp]*/*/*.jpg")))
+            for number, source in zip(range(count), cycle(sources)):
+                label = "engaged" if "front" in source.parent.name or source.stem.endswith("+0") else "turned"
+                (folder / label).mkdir(parents=True, exist_ok=True)
+                quality = [cv2.IMWRITE_JPEG_QUALITY, 92 - number // len(sources)]
+                cv2.imwrite(str(folder / label / f"{number}.jpg"), cv2.imread(str(source)), quality)
+        return folder
+
+    def clips(self, count: int) -> Path:
+        """A manifest of that many of the stand-in's clips, by turns from each person."""
+        clips = sorted(stand_in().rglob("*.avi"), key=lambda path: (int(path.stem[6:]) * 13 % 32, path.stem))
+        labels = {path: "engaged" if (int(path.stem[6:]) - 1001) % 16 >= 8 else "away" for path in clips}
+        rows = [f"{path},{labels[path]},{path.stem[:6]}" for path in clips[:count]]
+        (table := self.folder / f"{count}-clips.csv").write_text("\n".join(["path,label,subject", *rows]))
+        return table
+
+    @cached_property
+    def model(self) -> Path:
+        classtide("train", self.clips(32), "--recipe", "fusion", "--epochs", 1, "--out", out := self.out())
+        return out
