@@ -33,6 +33,7 @@ def table(tmp_path):
         TABLE,
         "\ufeff" + TABLE.replace("\n", "\r\n"),
         TABLE.replace("\n", "\r"),
+        TABLE.replace("é", "e\u0301"),
         "sep=;\n" + TABLE.replace(",", ";"),
         TABLE.replace(",", "\t"),
         TABLE.replace(",", " , ")

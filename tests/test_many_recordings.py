@@ -73,6 +73,17 @@ def test_a_killed_run_goes_on_where_it_was_and_equals_one_core(term, one_by_one,
     assert not list(out.rglob("*.part"))
 
 
+def test_ctrl_c_leaves_no_draft_with_faces(term, tmp_path):
+    job = start(term, "--annotate", "--out", tmp_path, start_new_session=True)
+    eventually(lambda: list(tmp_path.rglob(".annotated*")))
+    os.killpg(job.pid, signal.SIGINT)
+    assert ("Traceback" in job.communicate()[1], job.returncode, list(tmp_path.rglob("*.part"))) == (
+        False,
+        130,
+        [],
+    )
+
+
 def test_only_what_changed_is_done_again(clip, tmp_path):
     course, out = tmp_path / "course", tmp_path / "out"
     course.mkdir()

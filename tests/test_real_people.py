@@ -1,9 +1,11 @@
 """The accuracy targets, on the test data beside the checkout."""
 
+from collections import Counter
+
 import pytest
 
 import classtide
-from benchmarks import driver, lessons, photos
+from benchmarks import driver, lessons, photos, rooms
 from benchmarks.data import lesson
 from classtide import State
 from tests.scenes import strips
@@ -38,3 +40,16 @@ def test_signing_mouthing_and_smiling_are_not_drowsiness(data, name):
 def test_people_who_walk_keep_their_numbers(data):
     timeline = classtide.analyze(data / "videos/intel/face-demographics-walking-and-pause.gif")
     assert strips(timeline) == ["...."] * 3
+
+
+@pytest.mark.parametrize(
+    ("condition", "people", "count"), [("dim", "london", 25), ("compressed", "pointing", 49)]
+)
+def test_a_degraded_lesson_accuses_nobody_and_few_go_unseen(condition, people, count, training_cache):
+    rows, _ = rooms.outcomes(condition, people, count, seed=0)
+    for group in {row["group"] for row in rows}:
+        figures = rooms.figures([row for row in rows if row["group"] == group])
+        assert figures["false_alarms"] < 0.02 and figures["seen"] >= 0.9, (group, figures)
+    # A camera that comes back on looks just as it did before, and must still be noticed.
+    unseen = Counter(row["person"] for row in rows if (row["state"], row["said"]) == ("engaged", "not_seen"))
+    assert max(unseen.values(), default=0) < 15

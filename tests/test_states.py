@@ -84,6 +84,17 @@ def test_a_camera_beside_the_screen():
     assert letters == "." * 50 + "A" * 10
 
 
+def test_with_the_camera_far_to_one_side_the_whole_screen_and_the_camera_are_engaged():
+    spells = [
+        (40, cues(yaw=28)),
+        (10, cues(yaw=16)),
+        (10, cues(yaw=58)),
+        (4, cues(yaw=-10)),
+        (10, cues(yaw=-30)),
+    ]
+    assert judged(*spells) == "." * 64 + "A" * 10
+
+
 def test_narrow_eyes_are_open_eyes():
     assert judged((20, cues(eye=0.15)), (20, cues(eye=0.18)), (4, cues(eye=0.06))) == "." * 40 + "ZZZZ"
 

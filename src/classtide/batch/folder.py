@@ -65,7 +65,7 @@ class ResultFolder:
         )
         names = chain([stem, f"{stem}-report"], (f"{stem}-report-{number}" for number in count(2)))
         folders = (cls(Path(name), inputs) for name in names)
-        return next(one for one in folders if not one.path.exists() or one._made_from == one._inputs)
+        return next(one for one in folders if one._made_from == one._inputs or _is_free(one.path))
 
     def wrote(self, name: str) -> bool:
         path = self.path / name
@@ -117,6 +117,10 @@ class ResultFolder:
                     ledger.write_text(json.dumps(entries), "utf-8")
         except OSError as error:
             raise OutputError(f"{self.path}: cannot be written: {error.strerror}") from error
+
+
+def _is_free(path: Path) -> bool:
+    return not path.exists() or (path.is_dir() and not any(path.glob("*")))
 
 
 def _fingerprint(inputs: Sequence[Path]) -> str:

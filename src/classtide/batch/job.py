@@ -1,6 +1,7 @@
 """Analyses every input of a plan that is not done already. One bad file never stops the rest."""
 
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cache, partial
 from pathlib import Path
@@ -9,10 +10,11 @@ from typing import NamedTuple, Protocol
 from classtide.batch.choices import Choices
 from classtide.batch.crew import Crash, Crew, R, T, Work, in_batches, this_process
 from classtide.batch.folder import ResultFolder
-from classtide.batch.plan import Plan
+from classtide.batch.plan import ANNOTATED, Plan
 from classtide.batch.recordings import Recording, RecordingWork
 from classtide.batch.results import REPORT, video_url
 from classtide.core.errors import ClasstideError, ModelError, SetupError
+from classtide.core.files import discard_drafts
 from classtide.core.reading import Reading
 from classtide.core.words import counted
 from classtide.faces import weights
@@ -82,6 +84,8 @@ class Job:
         listing = cache(transcripts_in)
         for name, video in plan.videos.items():
             results = self.folder.anchored() if plan.is_one_video else ResultFolder(top / name, [video])
+            with suppress(OSError):
+                discard_drafts(results.path / ANNOTATED)  # it shows faces, and this run may not replace it
             captions = self.captions and self.captions.absolute()
             key = self.choices.key(
                 video, captions or find_captions(video, listing), video_url(video, results.path)

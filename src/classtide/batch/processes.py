@@ -4,6 +4,7 @@ import multiprocessing
 import os
 import pickle
 import signal
+import sys
 import threading
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
@@ -15,6 +16,7 @@ from classtide.batch.crew import Crash, R, T, Work, attempt
 from classtide.core.cores import keep_to_cores
 from classtide.core.errors import ClasstideError
 
+CLEAN_UP_S = 3
 _SPAWN = multiprocessing.get_context("spawn")  # OpenVINO's threads do not survive a fork
 
 
@@ -62,12 +64,15 @@ class Processes:
                         on_share(busy[pipe], value)
         finally:
             for child in children:
+                child.terminate()
+            for child in children:
+                child.join(CLEAN_UP_S)
                 child.kill()
-                child.join()
 
 
 def _serve(pipe: Connection, pickled_work: bytes, cores: int) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent answers Ctrl+C
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit())  # so that its drafts are removed
     threading.Thread(target=_die_with_parent, daemon=True).start()
     keep_to_cores(cores)
     work: Work[Any, Any] = pickle.loads(pickled_work)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
+from unicodedata import normalize
 
 from classtide.media.inputs import natural_order
 
@@ -10,12 +11,14 @@ ENGAGED_WORDS = ("engaged", "highly engaged", "very engaged", "attentive", "focu
 
 
 def plain(label: str) -> str:
-    return re.sub(r"(?<=\w)[_-]+(?=\w)|\s+", " ", label.casefold()).strip()
+    return re.sub(r"(?<=\w)[_-]+(?=\w)|\s+", " ", normalize("NFKC", label).casefold()).strip().rstrip(".")
 
 
 def spellings(labels: Iterable[str]) -> dict[str, str]:
     """Map each label to one spelling, so that "Looking away" and "looking_away" are one class."""
-    distinct = sorted(set(labels), reverse=True)
+    distinct = sorted(
+        set(labels), key=lambda label: (not label.endswith("."), label.isascii(), label), reverse=True
+    )
     chosen: dict[str, str] = {}
     return {label: chosen.setdefault(plain(label), label) for label in distinct}
 

@@ -1,6 +1,8 @@
 """Reads a table of path,label[,subject][,split]."""
 
+from contextlib import suppress
 from pathlib import Path
+from unicodedata import normalize
 
 from classtide.core.errors import InputError
 from classtide.datasets.items import PART_NAMES, Dataset, Item, Problem
@@ -22,8 +24,8 @@ def read_manifest(table: Path) -> Dataset:
     items: dict[Path, Item] = {}
     problems = []
     for line, cells in rows:
-        where, path = f"{table} line {line}", table.parent / cells["path"].replace("\\", "/")
-        if not _is_file(path):
+        where, path = f"{table} line {line}", _find(table.parent, cells["path"])
+        if not path:
             problems.append(Problem("missing", f"{where}: {cells['path']} does not exist"))
             continue
         if not cells["label"]:
@@ -56,11 +58,13 @@ def _label(cells: dict[str, str]) -> str:
 
 def _subject(cell: str) -> str:
     """A spreadsheet turns 007 into 7, and one person must not become two."""
-    return whole_number(cell).casefold().lstrip("0") or "0"
+    return normalize("NFKC", whole_number(cell)).casefold().lstrip("0") or "0"
 
 
-def _is_file(path: Path) -> bool:
-    try:
-        return path.is_file()
-    except OSError:  # such as a name that is too long
-        return False
+def _find(folder: Path, typed: str) -> Path | None:
+    """A Mac and a PC spell the same accent in different code points."""
+    for name in (typed, normalize("NFC", typed), normalize("NFD", typed)):
+        with suppress(OSError):  # such as a name that is too long
+            if (path := folder / name.replace("\\", "/")).is_file():
+                return path
+    return None

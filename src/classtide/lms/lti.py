@@ -32,7 +32,7 @@ CAUSES: dict[type[Exception], str] = {
 
 
 class Refused(ClasstideError):
-    """The message completes "The launch was refused, because"."""
+    """The message is the cause, to follow the word "because"."""
 
 
 class Titled(BaseModel):
