@@ -172,6 +172,22 @@ def test_on_two_ray_nodes_losing_an_actor_and_then_a_node_loses_no_recording(ter
     assert results(tmp_path) == one_by_one
 
 
+POISON = """
+from classtide.batch.cluster import ray_crew
+from poison import work
+with ray_crew("local") as crew:
+    print({number: type(result).__name__ for number, result in sorted(crew(work, [0, 1, 0], None))})
+"""
+
+
+def test_on_ray_a_task_that_always_kills_its_worker_is_given_up(tmp_path):
+    (tmp_path / "poison.py").write_text("import os\ndef work(task, _): return os._exit(1) if task else 7")
+    result = subprocess.run(
+        [sys.executable, "-c", POISON], cwd=tmp_path, capture_output=True, text=True, timeout=200
+    )
+    assert "{0: 'int', 1: 'Crash', 2: 'int'}\n" in result.stdout
+
+
 def test_local_ray_stays_on_loopback_and_out_of_the_home_folder(strace, clip, tmp_path):
 
     home, log = tmp_path / "home", tmp_path / "calls"

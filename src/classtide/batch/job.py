@@ -98,9 +98,7 @@ class Job:
                 due[name] = recording
 
         sizes = {name: one.video.stat().st_size if one.video.exists() else 0 for name, one in due.items()}
-        names = sorted(
-            due, key=lambda name: -sizes[name]
-        )  # so that no core is left with a long one at the end
+        names = sorted(due, key=lambda name: -sizes[name])  # or one core is left with a long one at the end
         title = plan.videos[names[0]].name if len(names) == 1 else counted(len(names), "recording")
         is_small = len(names) < 2 or sum(sizes.values()) < FEW_BYTES
         tasks = [due[name] for name in names]
@@ -122,7 +120,8 @@ class Job:
         try:
             require_photo_model(model)
         except ModelError as error:
-            return outcome.failures.append(Failure(str(error), "The model cannot judge photos."))
+            outcome.failures.append(Failure(str(error), "The model cannot judge photos."))
+            return
         journal = Journal(self.folder.path)
         keys = {name: self.choices.key(path, name) for name, path in photos.items()}
         readings = journal.read() if self.resume else {}
@@ -156,7 +155,6 @@ class Job:
             outcome.page = self.folder.path / REPORT
             if len(photos) > 1:
                 journal.keep_only({keys[name]: reading for name, reading in outcome.photos.items()})
-        return None
 
     def _spread(
         self, work: Work[T, R], tasks: Sequence[T], sizes: Sequence[int], title: str, is_small: bool

@@ -31,19 +31,21 @@ class Processes:
         busy: dict[Connection, int] = {}
         children = []
 
-        def hand_out(pipe: Connection | None = None) -> None:
+        def start_worker() -> Connection:
+            ours, theirs = _SPAWN.Pipe()
+            arguments = (theirs, pickle.dumps(work), self._cores // size)
+            (child := _SPAWN.Process(target=_serve, args=arguments, daemon=True)).start()
+            children.append(child)
+            theirs.close()
+            return ours
+
+        def hand_out(idle: Connection | None = None) -> None:
             if not waiting:
-                return pipe.close() if pipe else None
-            if not pipe:
-                pipe, theirs = _SPAWN.Pipe()
-                arguments = (theirs, pickle.dumps(work), self._cores // size)
-                children.append(_SPAWN.Process(target=_serve, args=arguments, daemon=True))
-                children[-1].start()
-                theirs.close()
+                return
+            pipe = idle or start_worker()
             busy[pipe], task = waiting.popleft()
             with suppress(OSError):  # its death shows when it is read
                 pipe.send_bytes(pickle.dumps(task))
-            return None
 
         try:
             for _ in range(size):

@@ -57,4 +57,5 @@ def main() -> None:
         complain(_cause(error))
         sys.exit(1)
     finally:
-        gc.freeze()  # spares a last sweep over every object as the program ends
+        if "torch" not in sys.modules:  # its bindings would report what was not swept as leaked
+            gc.freeze()  # spares a last sweep over every object as the program ends

@@ -1,7 +1,6 @@
 """Writes networks in OpenVINO's format, and quantises them."""
 
 import logging
-import warnings
 from collections.abc import Sequence
 from contextlib import redirect_stdout
 from io import StringIO
@@ -15,12 +14,9 @@ from classtide.core.frame import Pixels
 from classtide.runtime.quiet import load_nncf, load_openvino
 
 
-def export(module: Any, example: Any, path: Path) -> None:
-    """Write a torch module that takes one tensor shaped like `example`, as `path` and a .bin beside it."""
-    ov = load_openvino()
-    with warnings.catch_warnings(action="ignore"):  # tracing warns of fixed shapes, which are meant
-        model = ov.convert_model(module, example_input=example, input=list(example.shape))
-    _save(model, path)
+def convert(program: Any, input_shape: list[int], path: Path) -> None:
+    """`program` is from torch.export."""
+    _save(load_openvino().convert_model(program, input=input_shape), path)
 
 
 def quantise(source: Path, pictures: Sequence[Pixels], path: Path) -> None:

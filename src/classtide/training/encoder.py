@@ -14,9 +14,10 @@ from filelock import FileLock
 from classtide.core.files import cache_folder, replacing, sha256_of
 from classtide.core.frame import Floats, Pixels
 from classtide.models.card import Encoder
-from classtide.runtime.export import export, quantise
+from classtide.runtime.export import quantise
 from classtide.runtime.network import Network
 from classtide.training.backbone import Backbone
+from classtide.training.exporting import export
 
 MIN_COSINE = 0.98
 CHECKED_SHARE = 4  # one picture in this many is kept from calibration, to check on

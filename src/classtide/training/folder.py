@@ -14,9 +14,9 @@ from torch import nn
 from classtide.core.errors import ModelError, OutputError
 from classtide.core.files import read_json, sha256_of
 from classtide.models.card import CARD, HEAD, MAX_CARD_MB, SPLIT, WEIGHTS, Card, read_card
-from classtide.runtime.export import export
 from classtide.training.checkpoint import weights_of
 from classtide.training.classifier import Classifier, example_input
+from classtide.training.exporting import export
 
 
 def finished_card(out: Path, fingerprint: str, overwrite: bool) -> Card | None:
