@@ -12,7 +12,7 @@ from benchmarks.process import classtide, show
 from benchmarks.ray_nodes import two_nodes
 from classtide.core.cores import all_cores
 
-RECORDINGS, TIMES = 20, 3
+RECORDINGS, TIMES = 16, 3
 
 
 def run() -> dict[str, Any]:

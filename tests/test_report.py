@@ -93,7 +93,7 @@ def test_the_index_leads_to_each_report_and_every_page_fits_a_phone(page, clip, 
     for link, title in ((HOSTILE, f"{HOSTILE}.mp4"), ("The report on 1 photo", f"{HOSTILE}.png")):
         page.goto((tmp_path / "out/index.html").as_uri())
         assert page.evaluate("document.documentElement.scrollWidth") == 320
-        page.locator(".lessons").get_by_role("link", name=link).click()
+        page.get_by_role("link", name=link, exact=True).click()
         expect(page.locator("h1")).to_have_text(title)
         assert page.evaluate("document.documentElement.scrollWidth") == 320
 

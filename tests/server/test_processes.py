@@ -77,8 +77,8 @@ def test_a_crash_of_the_database_loses_no_reading(pair, postgres):
     one, two = pair
     room = one.teacher.post("/api/rooms", json={"title": "Tides"}).json()
     with stream(one, token := join(one.teacher, room, "Ada"), room) as socket:
-        started_s = time.time()
         attend([socket], 1)
+        started_s = time.time()
         postgres.stop()
         attend([socket], 3)
         assert two.teacher.get("/healthz").status_code == 503

@@ -159,8 +159,9 @@ def test_after_kill_9_the_room_goes_on_and_at_most_two_seconds_are_lost(own_serv
         return sum(end - start for start, end, _ in runs)
 
     with stream(server, token, room) as socket:
+        attend([socket], 0.5)  # drawing the first frame is slow
         started_s = time.time()
-        attend([socket], 5)
+        attend([socket], 4)
         server.stop()
         attended_s = time.time() - started_s
     server.start()

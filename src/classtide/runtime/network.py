@@ -1,6 +1,7 @@
 """A compiled network, which runs each picture on one core."""
 
 import hashlib
+import threading
 from collections.abc import Sequence
 from contextlib import suppress
 from functools import cache
@@ -16,6 +17,9 @@ from classtide.core.frame import Floats, Pixels
 from classtide.core.parallel import spread
 from classtide.runtime.quiet import load_openvino
 
+# OpenVINO's bindings set themselves up on first use, and deadlock with the GIL if two threads do so at once.
+_first_use = threading.Lock()
+
 
 class Network:
     """Safe to share between threads. Given `outputs`, only that many of the first are computed."""
@@ -29,9 +33,10 @@ class Network:
             "ENABLE_CPU_PINNING": False,
         }
         self._compiled = (_compile_once if keep_compiled else _compile)(path, outputs, config)
-        self.input_shape: list[int] = list(self._compiled.input().shape)[1:]
-        self.widths = [int(np.prod(output.shape)) for output in self._compiled.outputs]
         self._idle: list[tuple[Any, Floats, list[Floats]]] = []  # requests, with views of their buffers
+        with _first_use:
+            self.input_shape: list[int] = list(self._compiled.input().shape)[1:]
+            self.widths = [len(output) for output in self.run_one(np.zeros(self.input_shape, np.uint8))]
 
     def run_one(self, picture: Pixels, input_range: tuple[float, float] | None = None) -> list[Floats]:
         """Return each output, flattened. Given an `input_range`, bytes are scaled to it."""
