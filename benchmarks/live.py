@@ -16,7 +16,8 @@ from benchmarks.moving import CLIPS, FPS, looped
 from benchmarks.process import show
 from benchmarks.serving import Server, join
 
-SIZES = (150, 200, 250, 300)
+SIZES = (100, 125, 150, 200, 250, 300)
+TARGET = 150
 RAMP_S, MEASURED_S, INTERVAL_S = 10, 30, 0.5
 
 
@@ -106,4 +107,4 @@ def run() -> dict[str, Any]:
         if not keeps_up(runs[-1]):
             break
     best = next(filter(keeps_up, reversed(runs)), runs[0])
-    return {**best, "runs": runs, "targets_met": keeps_up(best)}
+    return {**best, "runs": runs, "targets_met": keeps_up(best) and best["learners"] >= TARGET}

@@ -1,12 +1,18 @@
 """Times a whole process, as its user waits for it."""
 
-import os
 import re
 import subprocess
 import sys
-import time
 from pathlib import Path
 from typing import NamedTuple
+
+# A process's peak starts from its parent's size, so the parent must be a small one.
+LAUNCH = """
+import resource, subprocess, sys, time
+started = time.perf_counter()
+subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL, check=True)
+print(time.perf_counter() - started, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
+"""
 
 
 class Cost(NamedTuple):
@@ -16,15 +22,9 @@ class Cost(NamedTuple):
 
 def measure(*command: object) -> Cost:
     """The memory is that of its largest process."""
-    started = time.perf_counter()
-    process = subprocess.Popen(
-        [str(part) for part in command], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
-    )
-    _, status, usage = os.wait4(process.pid, 0)
-    process.returncode = os.waitstatus_to_exitcode(status)
-    if process.returncode:
-        raise subprocess.CalledProcessError(process.returncode, process.args)
-    return Cost(time.perf_counter() - started, usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3))
+    launcher = [sys.executable, "-S", "-c", LAUNCH, *map(str, command)]
+    wall_s, peak = map(float, subprocess.run(launcher, check=True, capture_output=True).stdout.split())
+    return Cost(wall_s, peak / (1e6 if sys.platform == "darwin" else 1e3))
 
 
 def peak_mb(pid: int) -> float:
