@@ -17,7 +17,7 @@ from benchmarks.memory import repeat
 from benchmarks.ray_nodes import two_nodes
 from classtide.batch.crew import Crash, unwatched
 from classtide.batch.processes import Processes
-from classtide.core.files import cache_folder
+from classtide.faces import weights
 from classtide.report.term import courses
 from tests.scenes import gallery, run
 from tests.server.clients import eventually
@@ -194,7 +194,12 @@ def test_local_ray_stays_on_loopback_and_out_of_the_home_folder(strace, clip, tm
     home.mkdir()
     trace = [strace, "--follow-forks", "--seccomp-bpf", "--trace=connect,bind", "--output", log]
     command = [*trace, sys.executable, "-m", "classtide", "analyze", clip, "--ray", "local"]
-    env = {"HOME": str(home), "CLASSTIDE_CACHE": str(cache_folder()), "PATH": os.environ["PATH"]}
+    env = {
+        "HOME": str(home),
+        "CLASSTIDE_CACHE": str(tmp_path / "cache"),
+        "CLASSTIDE_NETWORKS": str(weights.ready_folder()),
+        "PATH": os.environ["PATH"],
+    }
     result = subprocess.run(command, env=env, cwd=tmp_path, capture_output=True, text=True)
     assert (result.returncode, result.stderr, (tmp_path / "clip/report.html").exists()) == (0, "", True)
     addresses = set(re.findall(r'inet_(?:addr\(|pton\(AF_INET6, )"(.*?)"', log.read_text()))
