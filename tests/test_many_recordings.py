@@ -15,8 +15,9 @@ from PIL import Image
 
 from benchmarks.memory import repeat
 from benchmarks.ray_nodes import two_nodes
-from classtide.batch.crew import Crash, unwatched
+from classtide.batch.crew import Crash
 from classtide.batch.processes import Processes
+from classtide.core.parallel import no_progress
 from classtide.faces import weights
 from classtide.report.term import courses
 from tests.scenes import gallery, run
@@ -125,7 +126,7 @@ def square_or_die(number, on_share):
 
 
 def test_a_process_that_dies_costs_only_its_own_task():
-    outcomes = dict(Processes(2)(square_or_die, [1, 2, 0, 3, 4], unwatched))
+    outcomes = dict(Processes(2)(square_or_die, [1, 2, 0, 3, 4], no_progress))
     assert [outcomes[number] for number in (0, 3, 4)] == [36, 12, 9]
     assert [type(outcomes[number]) for number in (1, 2)] == [Crash, Crash]
 

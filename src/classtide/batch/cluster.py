@@ -15,9 +15,10 @@ from typing import Any
 from unittest.mock import patch
 from urllib.parse import urlsplit
 
-from classtide.batch.crew import Crash, Crew, R, T, Work, attempt, unwatched
+from classtide.batch.crew import Crash, Crew, R, T, Work, attempt
 from classtide.core.cores import MOST_USEFUL, all_cores, keep_to_cores
 from classtide.core.errors import ClasstideError, SetupError
+from classtide.core.parallel import no_progress
 
 LOCAL = "local"
 MAX_ATTEMPTS = 3  # Ray would try for ever, even with a file that crashes the decoder
@@ -135,7 +136,7 @@ class _Actor:
             result = Crash("its workers kept dying; it may be damaged, or memory ran out")
         else:  # a model that cannot be opened here comes back as a row too
             result = attempt(
-                lambda task, on_share: self._work(pickle.loads(task), on_share), row["task"], unwatched
+                lambda task, on_share: self._work(pickle.loads(task), on_share), row["task"], no_progress
             )
         return {"number": row["number"], "result": pickle.dumps(result)}
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from functools import partial
-from typing import Any, Protocol, TypeVar
+from typing import Protocol, TypeVar
 
 from classtide.core.errors import ClasstideError
 
@@ -46,10 +46,6 @@ def attempt(work: Work[T, R], task: T, on_share: OnShare) -> R | ClasstideError:
         return type(error)(str(error))  # without its traceback, which holds frames of video
     except Exception as error:  # one recording must not end a night's run
         return Crash(f"failed unexpectedly ({error!r:.200})")
-
-
-def unwatched(*_: Any) -> None:
-    pass
 
 
 def in_batches(items: Sequence[T], size: int) -> list[Sequence[T]]:

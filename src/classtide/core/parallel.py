@@ -59,5 +59,5 @@ def _helpers() -> ThreadPoolExecutor:
     return ThreadPoolExecutor(usable_cores(), thread_name_prefix="classtide-help")
 
 
-def no_progress(task: str, done: float, total: float | None) -> None:
+def no_progress(*_: object) -> None:
     pass

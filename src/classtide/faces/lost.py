@@ -17,7 +17,7 @@ STIRRED, REPLACED = 0.15, 0.7
 class Lost:
     """The wider search cannot be left to it: a camera that comes back on looks just as it remembers."""
 
-    def __init__(self, face: Square, most_looks: int = MOST_LOOKS) -> None:
+    def __init__(self, face: Square, most_looks: int) -> None:
         self.face, self._looks_left = face, most_looks
         self._frames = self._since_change = 0
         self._last: Floats | None = None
@@ -34,7 +34,7 @@ class Lost:
         age = self._since_change = 1 if is_replaced else self._since_change + (before is not None)
         self._last, self._frames = now, self._frames + 1
         is_later_turn = age > max(RETRIES) and age % LATER_EVERY == 0
-        if not (age in RETRIES or is_later_turn) or now.std() < BLANK_CONTRAST:
+        if not (age in RETRIES or is_later_turn) or _is_flat(now):
             return None
         if is_later_turn and self._last_sought is not None and _difference(now, self._last_sought) < STIRRED:
             return None
@@ -43,7 +43,11 @@ class Lost:
 
 
 def is_blank(grey: Pyramid, face: Square) -> bool:
-    return bool(_glimpse(grey, face).std() < BLANK_CONTRAST)
+    return _is_flat(_glimpse(grey, face))
+
+
+def _is_flat(glimpse: Floats) -> bool:
+    return bool(glimpse.std() < BLANK_CONTRAST)
 
 
 def _glimpse(grey: Pyramid, face: Square) -> Floats:

@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from classtide.batch.crew import Crew, OnShare, in_batches, unwatched
+from classtide.batch.crew import Crew, OnShare, in_batches
 from classtide.core.errors import ClasstideError, InputError, SetupError
-from classtide.core.parallel import attempt_each
+from classtide.core.parallel import attempt_each, no_progress
 from classtide.datasets.features import Features
 from classtide.datasets.survey import Entry
 from classtide.models.card import Stream
@@ -45,7 +45,7 @@ def fill_on(
     anchored = [
         (entry._replace(item=entry.item._replace(path=entry.item.path.absolute())), n) for entry, n in needs
     ]
-    for number, results in cluster(_Work(features), in_batches(anchored, ITEMS_A_TASK), unwatched):
+    for number, results in cluster(_Work(features), in_batches(anchored, ITEMS_A_TASK), no_progress):
         if isinstance(results, ClasstideError):  # leaving them out would change the model
             raise SetupError(f"features could not be computed on the cluster: {results}")
         yield from enumerate(results, start=number * ITEMS_A_TASK)
