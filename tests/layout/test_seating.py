@@ -54,9 +54,14 @@ def test_two_people_in_a_tile_keep_their_own_seats():
     assert numbers(seating, 11, face(4, 160, 120), face(3, 340, 125)) == [1, 5]
 
 
+def test_a_face_that_slides_from_the_stage_into_a_thumbnail_over_it_takes_that_seat():
+    seating = opened(Layout(View.SPEAKER, (Box(0, 0, *SIZE), Box(800, 0, 200, 110))))
+    assert [numbers(seating, time_s, face(1, x, 60)) for time_s, x in enumerate((700, 900))] == [[1], [2]]
+
+
 def test_a_passer_by_and_an_ear_get_no_seat():
     seating = opened(GALLERY)
-    assert numbers(seating, 0, face(1, 250, 120), face(2, 80, 60, 30), face(3, 400, 120, is_clear=False)) == [
+    assert numbers(seating, 0, face(1, 250, 120), face(2, 80, 60, 30), face(3, 400, 120, has_mesh=False)) == [
         1,
         None,
         None,

@@ -44,7 +44,7 @@ class Analyzer:
         self.model = open_model(model)
         self.settings = settled(settings, self.model)
         self.rate_fps = rate_of(settings, self.model)
-        self._name = name
+        self._name, self._options = name, RosterOptions()
         self._observer, self._classifier = Observer(reader or default_reader(), self.settings), Classifier()
         self._times_s, self._latest_s = array("d"), 0.0
         self._skipped = self.settings.skipped  # those that are not over yet
@@ -137,7 +137,7 @@ class Analyzer:
 
     def _is_person(self, seat: Seat, state: State) -> bool:
         """A new face has the benefit of the doubt, until it has had time to move."""
-        options, length_s = RosterOptions(), self._times_s[-1] - self._times_s[0]
+        options, length_s = self._options, self._times_s[-1] - self._times_s[0]
         is_on_trial = state is not State.NOT_SEEN and seat.seen_s < options.trial_s
         return is_on_trial or is_lively(seat, len(self._times_s), length_s, options)
 

@@ -1,12 +1,11 @@
 """From frames to observations: the layout first, then the faces in its tiles, then their seats."""
 
 import math
-from collections.abc import Sequence
 from functools import partial
 
 from classtide.core.box import Box
 from classtide.core.cues import Cues
-from classtide.core.frame import Floats, Frame
+from classtide.core.frame import Floats, Frame, Pixels
 from classtide.core.layout import Layout
 from classtide.core.observation import Observation
 from classtide.core.settings import Settings
@@ -21,10 +20,8 @@ from classtide.layout.seat import Seat
 from classtide.layout.seating import Seating, Sighting
 from classtide.layout.tracker import Change, LayoutTracker, OneWebcam, Stretch
 
-THUMBNAIL_PX, GLIMPSED_TILE_PX = (
-    200,
-    36,
-)  # the least width of a frame's thumbnail, and height of a tile in its copy
+THUMBNAIL_PX = 200  # the least width of a frame's thumbnail
+GLIMPSED_TILE_PX = 36  # the least height of a tile in the copy that its glimpse is taken from
 BORDER_EVERY_S = 2.0
 
 
@@ -75,7 +72,7 @@ class Observer:
 
         observations = []
         are_off = self._feeds.seems_off.tolist()
-        for seats, is_off, region in zip(seating.by_region, are_off, _regions(layout, frame), strict=True):
+        for seats, is_off, region in zip(seating.by_region, are_off, layout.regions(frame.size), strict=True):
             for seat in seats:
                 if sighting := seated.get(seat):
                     track = tracks[sighting.track]
@@ -94,13 +91,12 @@ class Observer:
 
     def _follow_layout(self, frame: Frame, picture: Pyramid) -> Layout:
         time_s, seating = frame.time_s, self._seating
-        thumbnail = picture.grey().level(_halvings(picture.width / THUMBNAIL_PX))
         look = partial(LayoutReader, frame.pixels, partial(self._reader.glance, picture))
-        change = self._layouts.update(frame.size, thumbnail, time_s, look)
+        change = self._layouts.update(frame.size, partial(_thumbnail, picture), time_s, look)
         stretch = self.stretches[-1]
         layout = stretch.layout
 
-        regions = _regions(layout, frame)
+        regions = layout.regions(frame.size)
         if layout is not self._layout or change is Change.NEW or frame.size != self._size:
             self._feeds, self._layout, self._size = Feeds(regions), layout, frame.size
         if regions and not self._settings.one_learner:
@@ -120,17 +116,16 @@ class Observer:
             seating.revise()
         if not layout.is_tiled and self._layouts.step:
             seating.pan(self._layouts.step, time_s)
-        if (
-            len(layout.tiles) > 1
-            and (waited_s := time_s - max(self._borders_s, stretch.start_s - BORDER_EVERY_S))
-            >= BORDER_EVERY_S
-        ):
-            self._borders_s = time_s
-            for seats, is_speaking in zip(
-                seating.by_region, self._feeds.are_speaking(frame.pixels), strict=True
-            ):
-                seats[0].speaking_s += waited_s * is_speaking
+        if len(layout.tiles) > 1:
+            self._time_speakers(frame)
         return layout
+
+    def _time_speakers(self, frame: Frame) -> None:
+        waited_s = frame.time_s - max(self._borders_s, self.stretches[-1].start_s - BORDER_EVERY_S)
+        if waited_s >= BORDER_EVERY_S:
+            self._borders_s, are_speaking = frame.time_s, self._feeds.are_speaking(frame.pixels)
+            for seats, is_speaking in zip(self._seating.by_region, are_speaking, strict=True):
+                seats[0].speaking_s += waited_s * is_speaking
 
     def _glimpses(self) -> list[Floats | None]:
         """Of each region whose camera is on."""
@@ -151,10 +146,6 @@ class Observer:
         ]
 
 
-def _regions(layout: Layout, frame: Frame) -> Sequence[Box]:
-    return layout.tiles if layout.is_tiled else [Box(0, 0, *frame.size)]
-
-
 def _trusted_cues(picture: Pyramid, region: Box, track: Track) -> Cues:
     """A face that its tile cuts reads as turned toward the cut, so a moderate turn that way is dropped."""
     cues, (least_deg, most_deg) = track.cues, FeedOptions.cut_yaw_deg
@@ -163,6 +154,10 @@ def _trusted_cues(picture: Pyramid, region: Box, track: Track) -> Cues:
         if hidden >= FeedOptions.cut_share:
             return cues._replace(yaw_deg=math.nan)
     return cues
+
+
+def _thumbnail(picture: Pyramid) -> Pixels:
+    return picture.grey().level(_halvings(picture.width / THUMBNAIL_PX))
 
 
 def _halvings(times_too_large: float) -> int:

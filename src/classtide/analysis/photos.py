@@ -82,7 +82,7 @@ def _read(frame: Frame) -> tuple[Layout | None, list[Cues]]:
     return layout, [
         face
         for face, tile in in_tiles
-        if tile in cameras and face.h >= SeatingOptions.bystander_size * largest[tile]
+        if tile in cameras and not SeatingOptions().is_bystander(face.h, largest[tile])
     ]
 
 

@@ -8,7 +8,7 @@ from itertools import pairwise
 from pathlib import Path
 
 from classtide.analysis.options import RosterOptions
-from classtide.core.box import Box
+from classtide.core.box import Box, is_same_shape
 from classtide.core.errors import InputError
 from classtide.core.layout import Layout, LayoutSpan, View
 from classtide.core.settings import Settings
@@ -86,11 +86,8 @@ class Roster:
         spans: list[LayoutSpan] = []
         changes_s = []
         for stretch in self.stretches:
-            layout, start_s, end_s = (
-                self._layout(stretch),
-                math.floor(stretch.start_s),
-                math.floor(stretch.end_s),
-            )
+            layout = self._layout(stretch)
+            start_s, end_s = math.floor(stretch.start_s), math.floor(stretch.end_s)
             last = spans[-1] if spans else None
             is_same = last and layout.is_like(last.layout)
             if last and (stretch.is_handover or not is_same):
@@ -184,8 +181,7 @@ class Roster:
         if view is not layout.view:
             tiles = (whole,) if view in (View.SINGLE, View.SPEAKER) else ()
             layout = Layout(view, tiles, whole if view is View.SHARE else None)
-        factor = self.size[0] / whole.w
-        return layout.scaled(factor if abs(factor * whole.h / self.size[1] - 1) < 0.02 else 1)
+        return layout.scaled(self.size[0] / whole.w if is_same_shape(self.size, stretch.size) else 1)
 
     def _reason(self, seat: Seat) -> Reason | None:
         options, stretch = self._options, self._last_in.get(seat)

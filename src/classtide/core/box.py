@@ -61,3 +61,8 @@ class Box(NamedTuple):
 
     def rounded(self) -> "Box":
         return Box.between(*map(round, self.edges))
+
+
+def is_same_shape(first: tuple[int, int], second: tuple[int, int]) -> bool:
+    """Whether one frame size may be the other, resized."""
+    return abs(first[0] * second[1] / (first[1] * second[0]) - 1) < 0.02

@@ -69,6 +69,11 @@ class Curve:
         labels = {label: count - part.labels[label] for label, count in self.labels.items()}
         return Curve(self.counts - part.counts, labels, self.engaged_labels)
 
+    @property
+    def totals(self) -> Totals:
+        labels = {label: count.tolist() for label, count in self.labels.items()}
+        return Totals({state: self.count(state).tolist() for state in STATES}, labels)
+
     def since(self, second: int) -> "Curve":
         labels = {label: count[second:] for label, count in self.labels.items()}
         return Curve(self.counts[second:], labels, self.engaged_labels)

@@ -31,6 +31,13 @@ class Layout:
         """The tiles but for a stage."""
         return self.tiles[self.view is View.SPEAKER :]
 
+    def regions(self, size: tuple[int, int]) -> tuple[Box, ...]:
+        """Where learners can be: its tiles, or else the whole of a frame of this size."""
+        return self.tiles if self.is_tiled else (Box(0, 0, *size),)
+
+    def region_at(self, point: complex) -> int | None:
+        return self.tile_at(point) if self.is_tiled else 0
+
     def tile_at(self, point: complex) -> int | None:
         """Return the tile's index. A thumbnail may lie over the stage, so the last that holds it counts."""
         return next((n for n in reversed(range(len(self.tiles))) if self.tiles[n].holds(point)), None)

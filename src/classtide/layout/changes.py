@@ -57,16 +57,7 @@ class ChangeDetector:
         now = np.array([touched.sum() / max(len(touched), 1), _share(changed, self._panel)])
         needed = np.clip(2 * self._ordinary, [options.touched_tiles, options.cut_share], 0.9)
         self._ordinary += MEMORY * (np.minimum(now, needed) - self._ordinary)
-        if (
-            now[1] >= needed[1]
-            and self._has_thumbnails
-            and page_colour(grey[self._panel][:, None])[1] > PAGE_SHARE
-        ):
-            now[1] = 0  # one slide gave way to another
-        if self._was_blank and self._has_changed(grey, self._panel):
-            now[1] = 1
-        if now[1] >= needed[1] and not self._is_tiled and _is_blank(grey):  # a lone camera went off
-            now[1], self._reference, self._was_blank = 0, grey, True
+        now[1] = self._panel_change(grey, now[1], is_large=now[1] >= needed[1])
         self.surprise = float((now / needed).max())
         if self.surprise >= 1:
             return Sign.CUT
@@ -80,6 +71,17 @@ class ChangeDetector:
     def rebase(self, grey: Pixels) -> None:
         """The layout was found to stand in this frame too."""
         self._reference, self._was_blank = grey, self._was_blank and _is_blank(grey)
+
+    def _panel_change(self, grey: Pixels, share: float, is_large: bool) -> float:
+        """The share of the stage, screen or whole picture that counts as changed."""
+        if self._was_blank and self._has_changed(grey, self._panel):
+            share, is_large = 1, True
+        if is_large and not self._is_tiled and _is_blank(grey):  # a lone camera went off
+            self._reference, self._was_blank = grey, True
+            return 0
+        if is_large and self._has_thumbnails and page_colour(grey[self._panel][:, None])[1] > PAGE_SHARE:
+            return 0  # one slide gave way to another
+        return share
 
     def _has_changed(self, grey: Pixels, part: Pixels) -> bool:
         changed = cv2.absdiff(grey, self._reference) > self._options.background_levels

@@ -10,6 +10,7 @@ import numpy as np
 
 from classtide.core.box import Box
 from classtide.core.frame import Floats, Pixels
+from classtide.layout.evidence import as_rectangles
 from classtide.layout.options import ChangeOptions, FeedOptions
 from classtide.layout.surface import SAME_LEVELS, Surface
 
@@ -27,7 +28,7 @@ class Feeds:
     """Watches the tiles of one layout. Each attribute has an entry for each tile."""
 
     def __init__(self, tiles: Sequence[Box], options: FeedOptions = FeedOptions()) -> None:
-        self._options, self._edges = options, np.array([tile.edges for tile in tiles], float).reshape(-1, 4)
+        self._options, self._edges = options, as_rectangles(tiles)
         count = len(tiles)
         self.glimpses = np.zeros((count, ROWS, COLUMNS, 3), np.float32)
         self.is_blank = np.ones(count, bool)  # it shows a name or an avatar

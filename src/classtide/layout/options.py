@@ -54,6 +54,8 @@ class ChangeOptions:
     """While small changes keep proving harmless, the wait before reading after one doubles up to this."""
     pan_step: float = 0.002
     """The share of its width by which the whole picture moves in each frame of a pan."""
+    jump_step: float = 0.05
+    """A step this long is a cut, and no pan."""
     pan_travel: float = 0.1
     """Once the picture has moved by this share of its width it is a room, and only a cut ends that."""
     settled_s: float = 15.0
@@ -95,3 +97,6 @@ class SeatingOptions:
     """How long a second face must be seen in a tile to be a second learner."""
     bystander_size: float = 0.55
     """A second face in a tile that is smaller than this share of the first is only passing behind."""
+
+    def is_bystander(self, face_px: float, largest_px: float) -> bool:
+        return face_px < self.bystander_size * largest_px

@@ -24,7 +24,7 @@ class Sighting(NamedTuple):
     box: Box  # in pixels
     moved: bool = True
     is_break: bool = False  # it is new, or so unlike the last frame that it may be someone else
-    is_clear: bool = True  # the mesh fits it, so it is hardly an ear or a hand
+    has_mesh: bool = True  # so it is hardly an ear or a hand
 
 
 @dataclass(eq=False)
@@ -91,7 +91,7 @@ class Seating:
         stretch, seats = self._stretch, [seat for region in self._regions for seat in region.seats]
         self._regions, layout = _regions_of(stretch), stretch.layout
         for seat in sorted(seats, key=lambda seat: -seat.seen_s):
-            index = layout.tile_at(seat.position.centre * stretch.size[0]) if layout.is_tiled else 0
+            index = layout.region_at(seat.position.centre * stretch.size[0])
             region = None if index is None else self._regions[index]
             if region and (seat.home or (region.is_tile and not region.seats)):
                 region.seats.append(seat)
@@ -134,13 +134,9 @@ class Seating:
         ]
         if moves:
             return replaced.union(*moves)
-        if (
-            layout.is_tiled
-        ):  # a few tiles change so when their learners pick other backgrounds, and most on another page
-            return (
-                replaced if len(replaced) >= max(2, sum(one is not None for one in glimpses) / 2) else set()
-            )
-        return replaced
+        # A few tiles change so when their learners pick other backgrounds, and most on another page.
+        is_few = layout.is_tiled and len(replaced) < max(2, sum(one is not None for one in glimpses) / 2)
+        return set() if is_few else replaced
 
     def remember(self, glimpses: Sequence[Floats | None], time_s: float) -> None:
         for region, glimpse in zip(self._regions, glimpses, strict=True):
@@ -166,7 +162,7 @@ class Seating:
             if (
                 seat
                 and seat in homes
-                and homes[seat].box.holds(sighting.box.centre * scale)
+                and self._is_in(homes[seat], sighting.box)
                 and not self._is_on_trial(seat)
             ):
                 seated[seat] = sighting
@@ -183,7 +179,7 @@ class Seating:
             )
             for number, (region, sighting) in enumerate(newcomers)
             for seat in region.seats
-            if sighting.is_clear or not self._is_on_trial(seat)
+            if sighting.has_mesh or not self._is_on_trial(seat)
         ]
         for _, remoteness, _, number, seat in sorted(offers, key=lambda offer: offer[:4]):
             region, sighting = newcomers[number]
@@ -261,15 +257,18 @@ class Seating:
 
     def _has_room(self, region: _Region, sighting: Sighting, seated: dict[Seat, Sighting]) -> bool:
         largest = max((seated[seat].box.h for seat in region.seats if seat in seated), default=0.0)
-        is_doubtful = not sighting.is_clear or sighting.box.h < self._options.bystander_size * largest
+        is_doubtful = not sighting.has_mesh or self._options.is_bystander(sighting.box.h, largest)
         return not region.is_tile or (len(region.seats) < self._options.most_in_tile and not is_doubtful)
 
     def _region_at(self, face: Box) -> int | None:
-        layout = self._stretch.layout
-        return layout.tile_at(face.centre) if layout.is_tiled else 0
+        return self._stretch.layout.region_at(face.centre)
+
+    def _is_in(self, region: _Region, face: Box) -> bool:
+        if region is self._regions[0] and region.is_tile:  # thumbnails may lie over a stage
+            return self._region_at(face) == 0
+        return region.box.holds(face.centre / self._stretch.size[0])
 
 
 def _regions_of(stretch: Stretch) -> list[_Region]:
-    layout, (width, height) = stretch.layout, stretch.size
-    boxes = layout.tiles if layout.is_tiled else [Box(0, 0, width, height)]
-    return [_Region(box.scaled(1 / width), layout.is_tiled) for box in boxes]
+    layout, size = stretch.layout, stretch.size
+    return [_Region(box.scaled(1 / size[0]), layout.is_tiled) for box in layout.regions(size)]

@@ -7,12 +7,17 @@ from dataclasses import dataclass, field
 from enum import Enum, auto
 from typing import NamedTuple
 
+from classtide.core.box import is_same_shape
 from classtide.core.frame import Pixels
 from classtide.core.layout import Layout, View
 from classtide.layout.changes import ChangeDetector, Sign
 from classtide.layout.motion import CameraMotion
 from classtide.layout.options import ChangeOptions
 from classtide.layout.reader import LayoutReader
+
+# Both cost time, so they are called only in the frames that need them.
+Shrink = Callable[[], Pixels]  # the frame in grey, a few hundred pixels wide
+Look = Callable[[], LayoutReader]
 
 UNTILED = Layout(View.NONE)
 PAN_FRAMES, SLOW_PAN_FRAMES = 3, 10
@@ -50,7 +55,7 @@ class LayoutTracker:
         self.step = 0j  # how far the picture moved in the last frame, in widths
         self._options, self._motion = options, CameraMotion()
         self._steps: deque[complex] = deque([0j] * SLOW_PAN_FRAMES, maxlen=SLOW_PAN_FRAMES)
-        self._changes: ChangeDetector | None = None
+        self._changes: ChangeDetector  # from the first reading on
         self._size, self._offset, self._read_offset = (0, 0), 0j, 0j
         self._readings: list[Layout] = []  # of this stretch, until it is confirmed
         self._is_confirmed = False
@@ -58,13 +63,11 @@ class LayoutTracker:
         self._is_stale = False  # there has been a sign of change since the last reading
         self._likeliest = _Suspect(False, 0.0, 0.0)
 
-    def update(
-        self, size: tuple[int, int], thumbnail: Pixels, time_s: float, look: Callable[[], LayoutReader]
-    ) -> Change:
-        """`thumbnail` is grey, and a few hundred pixels wide. `look` is called only for a reading."""
+    def update(self, size: tuple[int, int], shrink: Shrink, time_s: float, look: Look) -> Change:
         if size == self._size and self._continues(size) and time_s - self._seen_s < self._options.interval_s:
             self.step = 0j
             return Change.NONE
+        thumbnail = shrink()
         self.step, self._size, self._seen_s = self._motion.step(thumbnail), size, time_s
         self._steps.append(self.step)
         if not self._continues(size):
@@ -72,7 +75,7 @@ class LayoutTracker:
         stretch = self.stretches[-1]
         self._offset += self.step
         stretch.travel = max(stretch.travel, self._offset, key=abs)
-        if size != stretch.size or not self._changes:
+        if size != stretch.size:
             stretch.layout, stretch.size = stretch.layout.scaled(size[0] / stretch.size[0]), size
             self._changes = self._detector(thumbnail)
         sign = self._changes.sign(thumbnail)
@@ -99,10 +102,8 @@ class LayoutTracker:
             self.stretches[-1].end_s = time_s
 
     def _continues(self, size: tuple[int, int]) -> bool:
-        if not self.stretches or self.stretches[-1].end_s < math.inf:
-            return False
-        width, height = self.stretches[-1].size
-        return abs(size[0] * height / (size[1] * width) - 1) < 0.02
+        last = self.stretches[-1] if self.stretches else None
+        return last is not None and last.end_s == math.inf and is_same_shape(size, last.size)
 
     def _is_panning(self) -> bool:
         """Whether the last frames all moved the same way: a few of them briskly, or many slowly."""
@@ -114,34 +115,29 @@ class LayoutTracker:
         return min(map(abs, halves)) >= 1.5 * least and abs(halves[0] - halves[1]) < abs(sum(halves)) / 3
 
     def _is_due(self, sign: Sign, time_s: float) -> bool:
-        stretch = self.stretches[-1]
-        has_panned = (
-            abs(stretch.travel) > self._options.pan_travel and len(stretch.panning_s) >= SLOW_PAN_FRAMES
-        )
+        """Whether the layout should be read in this frame."""
+        stretch, options = self.stretches[-1], self._options
+        has_panned = abs(stretch.travel) > options.pan_travel and len(stretch.panning_s) >= SLOW_PAN_FRAMES
         if has_panned and not stretch.layout.is_tiled:
             return sign is Sign.CUT and not self.step  # straight edges in a room are no tiles
-        if (
-            stretch.layout.tiles
-            and self._options.pan_step <= abs(self.step) < 0.05
-            and not self._is_panning()
-        ):
+        is_nudged = options.pan_step <= abs(self.step) < options.jump_step
+        if stretch.layout.tiles and is_nudged and not self._is_panning():
             return False  # a pan may be beginning, which the next frames will tell
-        # A stage or a screen may move within a layout that stands still, and a gallery may not.
-        is_rigid = stretch.layout.view is View.GALLERY or (stretch.layout.is_tiled and not self._is_confirmed)
-        has_moved = (
-            is_rigid
-            and self._is_panning()
-            and abs(self._offset - self._read_offset) > 3 * self._options.pan_step
-        )
-        wait_s = max(self._wait_s, self._options.slide_wait_s * (sign is Sign.SLIDE))
-        is_prompted = (self._is_stale or has_moved) and time_s - self._read_s >= wait_s
+        wait_s = max(self._wait_s, options.slide_wait_s * (sign is Sign.SLIDE))
+        is_prompted = (self._is_stale or self._tiles_have_moved()) and time_s - self._read_s >= wait_s
+        return sign is Sign.CUT or is_prompted or self._is_doubted(time_s) or time_s >= self._due_s
+
+    def _tiles_have_moved(self) -> bool:
+        """A stage or a screen may move within a layout that stands still, and a gallery may not."""
+        layout, distance = self.stretches[-1].layout, abs(self._offset - self._read_offset)
+        is_rigid = layout.view is View.GALLERY or (layout.is_tiled and not self._is_confirmed)
+        return is_rigid and self._is_panning() and distance > 3 * self._options.pan_step
+
+    def _is_doubted(self, time_s: float) -> bool:
+        """Whether a frame came near to a cut a while ago, and the tiles have not been checked since."""
         _, surprise, suspect_s = self._likeliest
-        is_doubted = (
-            stretch.layout.tiles
-            and surprise >= self._options.doubt
-            and time_s - suspect_s >= self._options.doubt_wait_s
-        )
-        return bool(sign is Sign.CUT or is_prompted or is_doubted or time_s >= self._due_s)
+        has_waited = time_s - suspect_s >= self._options.doubt_wait_s
+        return bool(self.stretches[-1].layout.tiles) and surprise >= self._options.doubt and has_waited
 
     def _review(self, reader: LayoutReader, thumbnail: Pixels, time_s: float) -> Change:
         stretch = self.stretches[-1]
@@ -159,11 +155,9 @@ class LayoutTracker:
         if is_young and not self._is_confirmed and self._likeliest.surprise < 1:
             return self._vote(found, thumbnail, time_s)
         if old.view is View.GALLERY and _extends(found, old) and not _has_centred_row(old):
-            return self._adopt(
-                found, thumbnail, time_s, None
-            )  # a camera came on in a tile that was invisible
+            # A camera came on in a tile that was invisible.
+            return self._adopt(found, thumbnail, time_s, None)
 
-        assert self._changes
         is_poorer = len(found.tiles) <= len(old.tiles) and not _trades_panel(found, old)
         went_blank = (
             stands and is_poorer and (_extends(old, found) or not self._changes.background_changed(thumbnail))
@@ -173,9 +167,8 @@ class LayoutTracker:
             self._is_confirmed = True
             return self._keep(thumbnail, time_s)
         if not self._is_stale and self._likeliest.surprise < 0.5 and len(found.tiles) > len(old.tiles):
-            return self._adopt(
-                found, thumbnail, time_s, None
-            )  # nothing has changed, so they were there all along
+            # Nothing has changed, so the new tiles were there all along.
+            return self._adopt(found, thumbnail, time_s, None)
         return self._adopt(found, thumbnail, time_s, self._likeliest.time_s)
 
     def _vote(self, found: Layout, thumbnail: Pixels, time_s: float) -> Change:
@@ -189,7 +182,6 @@ class LayoutTracker:
         return change
 
     def _keep(self, thumbnail: Pixels, time_s: float) -> Change:
-        assert self._changes
         is_recurring = (
             self._is_stale and self._likeliest.surprise < 1 and time_s - self._read_s < 2 * self._wait_s + 1
         )
@@ -225,9 +217,7 @@ class LayoutTracker:
 class OneWebcam(LayoutTracker):
     """For a stream that is known to be one camera, in which there is no layout to read."""
 
-    def update(
-        self, size: tuple[int, int], thumbnail: Pixels, time_s: float, look: Callable[[], LayoutReader]
-    ) -> Change:
+    def update(self, size: tuple[int, int], shrink: Shrink, time_s: float, look: Look) -> Change:
         if self._continues(size):
             self.stretches[-1].size = size
             return Change.NONE

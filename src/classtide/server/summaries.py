@@ -1,11 +1,12 @@
 """Summarises each ended room for the record store that its learners were told of, and delivers that."""
 
 import logging
+from dataclasses import replace
 from typing import Any
 
 from sqlalchemy import Connection, Engine
 
-from classtide.analysis.dips import find_falls
+from classtide.analysis.verdict import conclude
 from classtide.core.curve import Curve
 from classtide.lms import xapi
 from classtide.lms.settings import RecordStore
@@ -57,5 +58,6 @@ def _statements(db: Connection, room: Room, origin: str) -> dict[int | None, dic
         elif own.present.any():
             statements[row.id] = xapi.learner_statement(activity, own)
     if whole.present.any():
-        statements[None] = xapi.class_statement(activity, whole, find_falls(whole).dips)
+        dips = conclude(replace(timeline, totals=whole.totals)).dips
+        statements[None] = xapi.class_statement(activity, whole, dips)
     return statements

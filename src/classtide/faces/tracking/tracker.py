@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from classtide.core.box import Box
+from classtide.core.box import Box, is_same_shape
 from classtide.core.cues import Cues
 from classtide.core.parallel import spread
 from classtide.faces.crops import Pyramid, Square
@@ -85,7 +85,7 @@ class Tracker:
             return
         kept = [track for track in self._tracks if track.is_seen]
         self.reset()
-        if kept and abs(picture.width * height / (picture.height * width) - 1) < 0.02:
+        if kept and is_same_shape(self._size, (width, height)):
             for track in kept:
                 track.face = track.face.zoomed(picture.width / width)
             self._tracks = kept
