@@ -11,6 +11,8 @@ from pathlib import Path
 import psutil
 import pytest
 
+from classtide import ClasstideError
+from classtide.batch.cluster import ray_executor
 from classtide.faces import weights
 from tests.support.clients import eventually
 from tests.support.ray_nodes import two_nodes
@@ -42,10 +44,10 @@ def test_on_two_ray_nodes_losing_an_actor_and_then_a_node_loses_no_recording(ter
 
 
 POISON = """
-from classtide.batch.cluster import ray_crew
+from classtide.batch.cluster import ray_executor
 from poison import work
-with ray_crew("local") as crew:
-    print({number: type(result).__name__ for number, result in sorted(crew(work, [0, 1, 0], None))})
+with ray_executor("local") as executor:
+    print({number: type(result).__name__ for number, result in sorted(executor(work, [0, 1, 0], None))})
 """
 
 
@@ -76,6 +78,15 @@ def test_local_ray_stays_on_loopback_and_out_of_the_home_folder(strace, clip, tm
     addresses = set(re.findall(r'inet_(?:addr\(|pton\(AF_INET6, )"(.*?)"', log.read_text()))
     assert {"127.0.0.1"} <= addresses <= {"127.0.0.1", "::1", "::ffff:127.0.0.1"}
     assert list(home.iterdir()) == []
+
+
+@pytest.mark.parametrize("function", ["ray._private.services.start_api_server", "ray._private.node.Node"])
+def test_local_ray_does_not_start_if_it_cannot_be_kept_from_the_clouds(monkeypatch, function):
+    monkeypatch.setattr(os, "environ", os.environ.copy())
+    monkeypatch.setattr("ray.init", lambda *_, **__: pytest.fail("Ray was started"))
+    monkeypatch.delattr(function)
+    with pytest.raises(ClasstideError, match="cannot keep Ray"), ray_executor("local"):
+        pass
 
 
 @pytest.mark.parametrize("address", ["127.0.0.1:1", "ray://127.0.0.1:1", "127.0.0.1:port"])

@@ -10,18 +10,12 @@ from classtide.batch.folder import ResultFolder
 from tests.support.scenes import run
 
 
-def test_its_own_results_are_replaced(class_timeline, clip, tmp_path):
-    classtide.save(class_timeline, tmp_path)
-    assert run("analyze", clip, "--out", tmp_path).returncode == 0
-    assert classtide.load_timeline(tmp_path / "timeline.json").source.name == "clip.mp4"
-
-
 @pytest.mark.parametrize("edited", [False, True])
 def test_a_file_that_it_did_not_write_or_that_was_edited_is_left_alone(
     class_timeline, clip, tmp_path, edited
 ):
     if edited:
-        classtide.save(class_timeline, tmp_path)
+        classtide.save(class_timeline, tmp_path, clip)
     (tmp_path / "timeline.csv").write_text("my own work")
     before = {path: path.read_bytes() for path in tmp_path.iterdir()}
     result = run("analyze", clip, "--out", tmp_path)
@@ -45,7 +39,7 @@ def test_a_failed_write_leaves_the_earlier_results_whole(class_timeline, tmp_pat
         "timeline.csv": lambda path: (path / "x").touch(),
     }
     with pytest.raises(ClasstideError, match="cannot be written"):
-        ResultFolder(tmp_path).write(writers)
+        ResultFolder(tmp_path, replace=True).write(writers)
     assert {path: path.read_bytes() for path in tmp_path.iterdir()} == before
 
 

@@ -3,6 +3,7 @@
 import os
 import shutil
 import signal
+import sys
 
 import psutil
 import pytest
@@ -80,6 +81,23 @@ def test_photos_go_on_from_their_journal(tmp_path):
     journal.write_bytes(journal.read_bytes()[:-20])
     assert "Skipped 2 files" in run("analyze", photos, "--out", out).stdout
     assert (out / "photos.csv").read_bytes() == table
+
+
+CRASH_ON_OPEN = """
+import os, sys
+sys.addaudithook(lambda event, args: event == "open" and str(args[0]).endswith("2.png") and os._exit(1))
+"""
+
+
+def test_a_photo_that_crashes_its_process_fails_alone(tmp_path):
+    (tmp_path / "sitecustomize.py").write_text(CRASH_ON_OPEN)
+    for number in range(4):
+        Image.new("RGB", (50, 50)).save(tmp_path / f"{number}.png")
+    path = os.pathsep.join([str(tmp_path), *sys.path])
+    result = run("analyze", ".", "--out", "out", cwd=tmp_path, env=os.environ | {"PYTHONPATH": path})
+    assert result.stderr == "classtide: 2.png: its process died; it may be damaged, or memory ran out\n"
+    rows = (tmp_path / "out/photos.csv").read_text().splitlines()[1:]
+    assert [row.split(",")[0] for row in rows] == ["0.png", "1.png", "3.png"]
 
 
 @pytest.mark.slow

@@ -1,7 +1,7 @@
 import os
 import signal
 
-from classtide.batch.crew import Crash
+from classtide.batch.executor import Crash
 from classtide.batch.processes import Processes
 from classtide.core.parallel import no_progress
 
@@ -13,6 +13,6 @@ def square_or_die(number, on_share):
 
 
 def test_a_process_that_dies_costs_only_its_own_task():
-    outcomes = dict(Processes(2)(square_or_die, [1, 2, 0, 3, 4], no_progress))
+    outcomes = dict(Processes(2, 2)(square_or_die, [1, 2, 0, 3, 4], no_progress))
     assert [outcomes[number] for number in (0, 3, 4)] == [36, 12, 9]
     assert [type(outcomes[number]) for number in (1, 2)] == [Crash, Crash]

@@ -33,6 +33,8 @@ def table(tmp_path):
         TABLE,
         "\ufeff" + TABLE.replace("\n", "\r\n"),
         TABLE.replace("\n", "\r"),
+        TABLE.encode("cp1252"),
+        TABLE.replace(",", "\t").encode("utf-16"),
         TABLE.replace("é", "e\u0301"),
         "sep=;\n" + TABLE.replace(",", ";"),
         TABLE.replace(",", "\t"),
@@ -56,7 +58,6 @@ def test_a_table_however_it_was_saved(table, text):
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
-        (TABLE.encode("utf-16"), "not UTF-8"),
         ("a/1.png,low\n", "no header row with the columns path and label"),
         ("path,label,label\n", "two columns headed label"),
         (TABLE.replace("test", "holdout"), "line 3: the split 'holdout'"),

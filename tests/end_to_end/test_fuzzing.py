@@ -10,8 +10,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from classtide import ClasstideError
-from classtide.batch.folder import LEDGER, ResultFolder
-from classtide.batch.photos import JOURNAL, Journal
+from classtide.batch.folder import ResultFolder
+from classtide.batch.journal import JOURNAL, Journal
+from classtide.batch.ledger import LEDGER
 from classtide.datasets.reading import read_dataset
 from classtide.lms.settings import read_lms_settings
 from classtide.media.captions import read_captions

@@ -56,7 +56,7 @@ def test_rolling_captions_are_not_repeated(tmp_path):
         (b"", "is empty"),
         (b"Welcome, everyone.", "not a WebVTT or SRT"),
         (b"WEBVTT\n", "no timed text"),
-        (SRT.encode("cp1252"), "not UTF-8"),
+        (SRT.encode() + "сонный".encode("cp1251"), "not UTF-8"),
         (SRT.replace("01:00:05,000 -->", "an hour in -->").encode(), "line 6"),
     ],
 )

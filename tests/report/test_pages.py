@@ -1,5 +1,6 @@
 """The report, in a real browser."""
 
+import re
 import shutil
 from dataclasses import replace
 
@@ -82,6 +83,34 @@ def test_a_report_that_was_moved_asks_for_the_video(page, report, class_video, t
     expect(page.locator("#chooser")).to_be_visible()
     page.locator("#chooser input").set_input_files(class_video)
     assert video_time(page) == pytest.approx(10, abs=0.2)
+
+
+def test_results_name_none_of_the_users_folders_and_play_only_where_they_were_made(
+    page, class_video, tmp_path
+):
+    private, out = tmp_path / "Ada Lovelace/appeals", tmp_path / "reports é#1"
+    private.mkdir(parents=True)
+    (private / "broken.mp4").write_text("no video")
+    (private / "empty").mkdir()
+    inputs = [
+        shutil.copy(class_video, private),
+        *(private / one for one in ("broken.mp4", "gone.mp4", "empty")),
+    ]
+    for folder in "abc":
+        (private / folder / "x").mkdir(parents=True)
+        page.screenshot(path=private / folder / "x/photo.png")
+        inputs.append(private / folder / "x/photo.png")
+    run("analyze", *inputs, "--out", out)
+    assert (out / "index.html").read_text().count(".mp4: ") == 2
+    files = [path for path in out.rglob("*") if path.is_file()]
+    assert [path for path in files if re.search("Lovelace|appeals", path.read_text())] == []
+
+    page.goto((out / "class/report.html").as_uri())
+    page.get_by_role("button", name="Play from 0:10").click()
+    assert video_time(page) == pytest.approx(10, abs=0.2)
+    page.goto((out.rename(tmp_path / "sent on") / "class/report.html").as_uri())
+    page.get_by_role("button", name="Play from 0:10").click()
+    expect(page.locator("#chooser")).to_be_visible()
 
 
 def test_the_index_leads_to_each_report_and_every_page_fits_a_phone(page, clip, tmp_path):

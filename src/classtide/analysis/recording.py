@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
+from typing import NamedTuple
 
 from classtide.analysis.analyzer import Analyzer
 from classtide.analysis.models import ModelChoice, open_model, settled
@@ -13,10 +14,16 @@ from classtide.core.settings import Settings
 from classtide.core.timeline import Note, Timeline
 from classtide.core.verdict import Caption
 from classtide.media.captions import find_captions, read_captions
-from classtide.media.inputs import is_photo
+from classtide.media.inputs import fingerprint_of, is_photo
 from classtide.media.video import Video
 
 OnProgress = Callable[[float, float | None], None]  # seconds done, and in all if the file says
+
+
+class Beside(NamedTuple):
+    """What a search beside the recording has found already."""
+
+    path: Path | None
 
 
 def analyze(
@@ -24,7 +31,7 @@ def analyze(
     settings: Settings | None = None,
     *,
     model: ModelChoice = None,
-    captions: str | Path | None = None,
+    captions: str | Path | Beside | None = None,
     on_progress: OnProgress | None = None,
 ) -> Timeline:
     """Analyse a recording. A transcript is taken from `captions`, or else from beside the recording."""
@@ -33,7 +40,10 @@ def analyze(
         raise InputError(f"{path}: is a photo, which has no timeline; use analyze_photo")
     model = open_model(model)
     settings = settled(settings, model)
-    said, notes = (read_captions(Path(captions)), []) if captions else _captions_beside(path)
+    captions = captions or Beside(find_captions(path))
+    said, notes = (
+        _if_readable(captions.path) if isinstance(captions, Beside) else (read_captions(Path(captions)), [])
+    )
     with Video(path, 1, stream=settings.stream) as video:
         streams, duration_s = video.streams, video.stated_duration_s
     if streams > 1:
@@ -52,7 +62,8 @@ def analyze(
         timeline = analyzer.finish(video.end_s - 0.33)
     numbers = [*(one.id for one in timeline.learners), *(one.learner for one in timeline.left_out)]
     require_numbers(settings, numbers, path)
-    return replace(with_captions(timeline, said), notes=notes + timeline.notes)
+    source = replace(timeline.source, fingerprint=fingerprint_of(path))
+    return replace(with_captions(timeline, said), source=source, notes=notes + timeline.notes)
 
 
 def _with_stream(
@@ -66,9 +77,9 @@ def _with_stream(
     return replace(settings, stream=stream), Note("stream", text)
 
 
-def _captions_beside(video: Path) -> tuple[list[Caption], list[Note]]:
+def _if_readable(path: Path | None) -> tuple[list[Caption], list[Note]]:
     """A transcript that nobody asked for must not stop the analysis."""
-    if not (path := find_captions(video)):
+    if not path:
         return [], []
     try:
         return read_captions(path), []

@@ -1,6 +1,7 @@
 """What decides an input's results, apart from the input."""
 
 import hashlib
+import os
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -31,4 +32,4 @@ class Choices:
 
 
 def _stamp(path: Path) -> tuple[int, int] | None:
-    return (path.stat().st_size, path.stat().st_mtime_ns) if path.exists() else None
+    return (path.stat().st_size, path.stat().st_mtime_ns) if os.path.exists(path) else None

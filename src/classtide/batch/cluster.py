@@ -1,4 +1,4 @@
-"""A crew on a Ray cluster: a row a task, through a pool of actors."""
+"""An executor on a Ray cluster: a row a task, through a pool of actors."""
 
 import logging
 import os
@@ -7,26 +7,30 @@ import secrets
 import socket
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
-from functools import cached_property
+from contextlib import AbstractContextManager, contextmanager, nullcontext
+from importlib import import_module
 from importlib.util import find_spec
+from inspect import unwrap
 from pathlib import Path
 from typing import Any
-from unittest.mock import patch
 from urllib.parse import urlsplit
 
-from classtide.batch.crew import Crash, Crew, R, T, Work, attempt
+from classtide.batch.executor import Crash, Executor, R, T, Work, attempt, on_first_use
 from classtide.core.cores import MOST_USEFUL, all_cores, keep_to_cores
-from classtide.core.errors import ClasstideError, SetupError
+from classtide.core.errors import ClasstideError, SetupError, one_line
 from classtide.core.parallel import no_progress
 
 LOCAL = "local"
 MAX_ATTEMPTS = 3  # Ray would try for ever, even with a file that crashes the decoder
 CONNECT_WITHIN_S = 10
+TESTED_RAY = "2.61.*"
 
 
 @contextmanager
-def ray_crew(address: str) -> Iterator[Crew]:
+def ray_executor(address: str | None) -> Iterator[Executor | None]:
+    if not address:
+        yield None
+        return
     if not all(map(find_spec, ("ray", "pyarrow", "pandas"))):
         raise SetupError('--ray needs its extra: in a checkout, run pip install ".[ray]"')
     os.environ |= {"RAY_USAGE_STATS_ENABLED": "0", "RAY_DATA_USAGE_DISABLED": "1"}
@@ -43,7 +47,7 @@ def ray_crew(address: str) -> Iterator[Crew]:
         _connect(address)
         yield _map_rows
     except ray.exceptions.RayError as error:
-        raise SetupError(f"the Ray job stopped: {_last_line(error)}") from error
+        raise SetupError(f"the Ray job stopped: {one_line(error, last=True)}") from error
     finally:
         ray.shutdown()
 
@@ -61,16 +65,41 @@ def _connect(address: str) -> None:
         if address not in (LOCAL, "auto"):  # Ray itself would knock for minutes
             head = urlsplit(f"//{address}")
             socket.create_connection((head.hostname, head.port or 0), CONNECT_WITHIN_S).close()
-        # Even with reporting off, the process that would report asks three clouds which one it is in.
-        with patch("ray._private.services.start_api_server", return_value=(None, None)), _unheard():
+        with _without_dashboard(address), _unheard():
             ray.init(
                 address, logging_level=logging.ERROR, log_to_driver=False, **own if address == LOCAL else {}
             )
     except (OSError, ValueError, RuntimeError, ray.exceptions.RayError) as error:
-        raise SetupError(f"cannot use Ray at {address}: {_last_line(error)}") from error
+        raise SetupError(f"cannot use Ray at {address}: {one_line(error, last=True)}") from error
     logging.getLogger("ray.data").setLevel(logging.CRITICAL)
     context = ray.data.DataContext.get_current()
     context.enable_progress_bars = context.print_on_execution_start = False
+
+
+def _without_dashboard(address: str) -> AbstractContextManager[object]:
+    """Even with reporting off, a head's dashboard process asks three clouds which one it is in.
+
+    Ray has no setting against that, so the private function that starts it is replaced.
+    """
+    from unittest.mock import patch
+
+    import ray
+
+    if address != LOCAL:
+        return nullcontext()
+    try:
+        services, node = import_module("ray._private.services"), import_module("ray._private.node")
+        # It must also be what the node still calls, by that name.
+        if callable(services.start_api_server) and {"services", "start_api_server"} <= set(
+            unwrap(node.Node.start_api_server).__code__.co_names
+        ):
+            return patch.object(services, "start_api_server", return_value=(None, None))
+    except (ImportError, AttributeError):
+        pass
+    raise SetupError(
+        f"--ray local cannot keep Ray {ray.__version__} from contacting cloud addresses; "
+        f'leave it out, or run pip install "ray[data]=={TESTED_RAY}"'
+    )
 
 
 @contextmanager
@@ -126,7 +155,7 @@ class _Attempts:
 class _Actor:
     def __init__(self, pickled_work: bytes, cores: int, attempts: Any) -> None:
         keep_to_cores(cores)
-        self._pickled_work, self._attempts = pickled_work, attempts
+        self._work, self._attempts = on_first_use(pickled_work), attempts
 
     def __call__(self, row: dict[str, Any]) -> dict[str, Any]:
         import ray
@@ -134,16 +163,6 @@ class _Actor:
         result: object
         if ray.get(self._attempts.add.remote(row["number"])) > MAX_ATTEMPTS:
             result = Crash("its workers kept dying; it may be damaged, or memory ran out")
-        else:  # a model that cannot be opened here comes back as a row too
-            result = attempt(
-                lambda task, on_share: self._work(pickle.loads(task), on_share), row["task"], no_progress
-            )
+        else:
+            result = attempt(self._work, pickle.loads(row["task"]), no_progress)
         return {"number": row["number"], "result": pickle.dumps(result)}
-
-    @cached_property
-    def _work(self) -> Work[Any, Any]:
-        return pickle.loads(self._pickled_work)
-
-
-def _last_line(error: Exception) -> str:
-    return (str(error).strip().splitlines() or [type(error).__name__])[-1][:300]

@@ -1,106 +1,130 @@
-"""A folder of results, in which classtide replaces only what it wrote itself."""
+"""A folder of results, in which classtide replaces only what it wrote itself, of the same input."""
 
-import hashlib
-import json
 import os
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager, suppress
-from copy import copy
 from itertools import chain, count
 from pathlib import Path
 
+from classtide.batch.ledger import LEDGER, Ledger, Marks, differ_in_content, path_mark
 from classtide.core.errors import OutputError
-from classtide.core.files import discard_drafts, read_json, replacing, sha256_of
+from classtide.core.files import discard_drafts, replacing, sha256_of
+from classtide.core.parallel import no_progress
 
-LEDGER = ".classtide.json"
+LOCK = ".classtide.lock"
 
 
 class ResultFolder:
     """The ledger lists the checksum of each file written, so one that the user edited is theirs too."""
 
-    def __init__(self, path: Path, inputs: Sequence[Path] = ()) -> None:
-        self.path = path
-        self._inputs = _fingerprint(inputs)
+    def __init__(
+        self, path: Path, inputs: Sequence[Path] = (), marks: Marks | None = None, replace: bool = False
+    ) -> None:
+        """What is written belongs to `marks`, or to each input. With `replace`, others' results give way."""
+        self.path, self.inputs, self.replace = path, inputs, replace
+        self.marks = frozenset(map(path_mark, inputs)) if marks is None else marks
+        self._all_inputs = path_mark(*inputs) if inputs else ""
         self.reread()
 
     def reread(self) -> None:
-        try:
-            ledger = read_json(self.path / LEDGER, 1)
-            self._made_from, self._keys = str(ledger["inputs"]), dict(ledger.get("keys", {}))
-            self._files = {name: list(checksums) for name, checksums in dict(ledger["files"]).items()}
-        except (OSError, ValueError, KeyError, TypeError):
-            self._made_from, self._keys, self._files = "", {}, {}
+        self._ledger = Ledger.read(self.path)
 
-    def anchored(self) -> "ResultFolder":
-        """The same folder, by its absolute path."""
-        twin = copy(self)
-        twin.path = self.path.absolute()
-        return twin
+    @classmethod
+    def named_after(cls, inputs: Sequence[Path], replace: bool = False) -> "ResultFolder":
+        """The folder here that holds these inputs' results, or else the first such name that is free."""
+        first = Path(os.path.realpath(inputs[0]))
+        stem = first.name if os.path.isdir(first) else first.stem
+        stem = "classtide-results" if len(inputs) > 1 else stem or "root"
+        names = chain([stem, f"{stem}-report"], (f"{stem}-report-{number}" for number in count(2)))
+        folders = (cls(Path(name), inputs, replace=replace) for name in names)
+        return next(one for one in folders if one._ledger.inputs == one._all_inputs or _is_free(one.path))
 
     @contextmanager
-    def claimed(self) -> Iterator[None]:
-        """Mark it as these inputs' at once, so that a run after a kill finds it. Unused, it is removed."""
+    def claimed(self, on_wait: Callable[[], None] = no_progress) -> Iterator[None]:
+        """Keep other runs out, and mark it so that a run after a kill finds it. Unused, it is removed."""
+        from filelock import FileLock, Timeout
+
+        self.check([])
         made = [folder for folder in (self.path, *self.path.absolute().parents) if not folder.exists()]
-        ledger = self.path / LEDGER
-        if is_new := not ledger.exists():
-            self.write({})
+        lock, ledger = FileLock(self.path / LOCK), self.path / LEDGER
         try:
+            lock.acquire(blocking=False)
+        except Timeout:
+            on_wait()
+            lock.acquire()
+        is_new = not ledger.exists()
+        try:
+            self.reread()
+            if is_new:
+                self.write({})
             yield
         finally:
             self.reread()
+            is_unused = is_new and not self._ledger.files
             with suppress(OSError):
-                if is_new and not self._files and (not made or list(self.path.iterdir()) == [ledger]):
-                    ledger.unlink()
-                    for folder in made:
-                        folder.rmdir()
-
-    @classmethod
-    def named_after(cls, inputs: Sequence[Path]) -> "ResultFolder":
-        """The folder here that holds these inputs' results, or else the first such name that is free."""
-        first = inputs[0].resolve()
-        stem = (
-            "classtide-results"
-            if len(inputs) > 1
-            else (first.name if first.is_dir() else first.stem) or "root"
-        )
-        names = chain([stem, f"{stem}-report"], (f"{stem}-report-{number}" for number in count(2)))
-        folders = (cls(Path(name), inputs) for name in names)
-        return next(one for one in folders if one._made_from == one._inputs or _is_free(one.path))
+                if is_unused and (not made or {*self.path.iterdir()} <= {ledger, self.path / LOCK}):
+                    ledger.unlink(missing_ok=True)
+                (self.path / LOCK).unlink()  # Windows refuses, and removes it on release
+            lock.release()
+            with suppress(OSError):
+                for folder in made * is_unused:
+                    folder.rmdir()
 
     def wrote(self, name: str) -> bool:
         path = self.path / name
-        return name in self._files and path.is_file() and sha256_of(path) in self._files[name]
+        return name in self._ledger.files and path.is_file() and sha256_of(path) in self._ledger.files[name]
+
+    def owns(self, name: str) -> bool:
+        """Whether that file is a result of these inputs, or of some of them."""
+        return not self._ledger.owners.get(name, frozenset()).isdisjoint({*self.marks, self._all_inputs})
+
+    def of_others(self, names: Iterable[str]) -> list[str]:
+        """Those of these files that are there as other inputs' results."""
+        listed = [name for name in names if name in self._ledger.files]
+        return [name for name in listed if not self.owns(name) and (self.path / name).exists()]
 
     def holds(self, names: Iterable[str], key: str) -> bool:
         """Whether each was written under `key`, and is not the older file that a kill left in its place."""
         for name in names:
-            if self._keys.get(name) != key or name not in self._files or not (self.path / name).is_file():
+            checksums = self._ledger.files.get(name)
+            if self._ledger.keys.get(name) != key or not checksums or not (self.path / name).is_file():
                 return False
-            older = set(self._files[name][1:]) - set(self._files[name][:1])
+            older = set(checksums[1:]) - set(checksums[:1])
             if older and sha256_of(self.path / name) in older:
                 return False
         return True
 
-    def check(self, names: Iterable[str]) -> None:
-        """Fail now, before any long work, if one of these files could not be written."""
+    def check(self, names: Iterable[str], beside: Iterable[str] = ()) -> None:
+        """Fail before any long work if these could not be written, or others' files are `beside` them."""
         existing = next(folder for folder in (self.path, *self.path.absolute().parents) if folder.exists())
         if not existing.is_dir():
             raise OutputError(f"{existing}: is a file; choose another folder with --out")
         if not os.access(existing, os.W_OK):
             raise OutputError(f"{existing}: cannot be written to; choose another folder with --out")
-        for name in names:
+        for name in (names := list(names)):
             path = self.path / name
-            if (path.exists() or path.is_symlink()) and not self.wrote(name):
+            if os.path.lexists(path) and not self.wrote(name):
+                is_listed = name in self._ledger.files
                 reason = (
-                    "was changed after classtide wrote it"
-                    if name in self._files
-                    else "was not written by classtide"
+                    "was changed after classtide wrote it" if is_listed else "was not written by classtide"
                 )
                 raise OutputError(f"{path}: {reason}, so it is left alone; move it, or choose another --out")
+        if not self.replace and (others := self.of_others([*names, *beside])):
+            raise OutputError(
+                f"{self.path / others[0]}: is a result of another recording or input, so it is left alone; "
+                "choose another --out, or add --replace"
+            )
 
-    def write(self, writers: dict[str, Callable[[Path], None]], key: str = "") -> None:
-        """Draft every file before replacing any, so that a failure leaves the earlier results whole."""
-        self.check(writers)
+    def write(
+        self, writers: Mapping[str, Callable[[Path], None]], key: str = "", beside: Iterable[str] = ()
+    ) -> None:
+        """Draft every file before replacing any, so that a failure leaves the earlier results whole.
+
+        Of the files `beside`, those that show anything but this very input are then removed.
+        """
+        self.check(writers, beside := [name for name in beside if name not in writers])
+        ledger = self._ledger
+        stale = [name for name in beside if self._is_stale(name) and self.wrote(name)]
         try:
             for name in writers:
                 discard_drafts(self.path / name)
@@ -110,19 +134,19 @@ class ResultFolder:
                     write(drafts[name])
                     # The old checksum stays, in case the program is stopped between here and the rename.
                     old = [sha256_of(self.path / name)] if (self.path / name).exists() else []
-                    self._files[name] = [sha256_of(drafts[name]), *old]
-                    self._keys[name] = key
-                with replacing(self.path / LEDGER) as ledger:
-                    entries = {"inputs": self._inputs, "files": self._files, "keys": self._keys}
-                    ledger.write_text(json.dumps(entries), "utf-8")
+                    ledger.files[name] = [sha256_of(drafts[name]), *old]
+                    ledger.keys[name], ledger.owners[name] = key, self.marks
+                ledger.inputs = self._all_inputs
+                ledger.write(self.path)
+            for name in stale:
+                (self.path / name).unlink()
         except OSError as error:
             raise OutputError(f"{self.path}: cannot be written: {error.strerror}") from error
 
+    def _is_stale(self, name: str) -> bool:
+        owners = self._ledger.owners.get(name)
+        return owners is not None and (not self.owns(name) or differ_in_content(owners, self.marks))
+
 
 def _is_free(path: Path) -> bool:
-    return not path.exists() or (path.is_dir() and not any(path.glob("*")))
-
-
-def _fingerprint(inputs: Sequence[Path]) -> str:
-    """Tells inputs apart without giving their paths away to whoever is sent the folder."""
-    return hashlib.sha256(b"\0".join(bytes(path.resolve()) for path in inputs)).hexdigest()
+    return not os.path.lexists(path) or (path.is_dir() and not any(path.glob("*")))

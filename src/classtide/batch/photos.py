@@ -1,28 +1,28 @@
-"""The photos of a job, a batch at a time, with a journal from which a later run goes on."""
+"""The photos of a job, from their files to one report and its tables."""
 
-import json
-from collections.abc import Mapping, Sequence
-from contextlib import suppress
-from dataclasses import astuple, dataclass
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
-from typing import Any
 
-from classtide.analysis.photos import analyze_photo
+from classtide.analysis.photos import analyze_photo, require_photo_model
 from classtide.batch.choices import Choices
-from classtide.batch.crew import OnShare
-from classtide.core.box import Box
+from classtide.batch.dispatch import Dispatcher
+from classtide.batch.executor import Crash, OnShare, in_batches
+from classtide.batch.folder import ResultFolder
+from classtide.batch.journal import Journal
+from classtide.batch.outcome import Failure, Outcome
+from classtide.batch.results import PHOTOS_CSV, RECORDING_FILES, REPORT, TILES_CSV
 from classtide.core.cores import usable_cores
-from classtide.core.cues import Cues
-from classtide.core.errors import InputError
-from classtide.core.files import parse_json, replacing
-from classtide.core.layout import Layout, View
+from classtide.core.errors import ClasstideError, InputError, ModelError
 from classtide.core.parallel import attempt_each
-from classtide.core.prediction import Prediction
-from classtide.core.reading import LearnerReading, Reading
-from classtide.core.states import State
+from classtide.core.reading import Reading
+from classtide.core.words import counted
+from classtide.report.pages import write_photo_report
+from classtide.report.tables import write_photos_csv, write_tiles_csv
 
-JOURNAL = ".classtide-photos.jsonl"
+PHOTOS_A_TASK = 32
+FEW_PHOTOS = 100  # below this, a second process costs more than it saves
 
 
 @dataclass(frozen=True)
@@ -38,38 +38,68 @@ class PhotoWork:
         return results
 
 
-class Journal:
-    """A line a photo, by its key. It is only a cache, so a line that a kill tore is passed over."""
+@dataclass(frozen=True)
+class PhotoBatch:
+    photos: Mapping[str, Path]  # by the name shown
+    folder: ResultFolder
+    choices: Choices
 
-    def __init__(self, folder: Path) -> None:
-        self._path = folder / JOURNAL
+    def run(self, dispatcher: Dispatcher, resume: bool, outcome: Outcome) -> None:
+        photos, journal = self.photos, Journal(self.folder.path)
+        try:
+            require_photo_model(self.choices.model)
+        except ModelError as error:
+            outcome.failures.append(Failure(str(error), "The model cannot judge photos."))
+            return
+        keys = {name: self.choices.key(path, name) for name, path in photos.items()}
+        readings = journal.read() if resume else {}
+        due = [name for name in photos if keys[name] not in readings]
+        outcome.skipped += len(photos) - len(due)
 
-    def read(self) -> dict[str, Reading]:
-        readings = {}
-        for line in self._path.read_bytes().splitlines() if self._path.is_file() else ():
-            with suppress(ValueError, TypeError):
-                key, (time_s, (width, height), faces, layout) = parse_json(line)
-                readings[key] = Reading(
-                    time_s, (width, height), [_face(*face) for face in faces], layout and _layout(*layout)
-                )
-        return readings
+        for results in self._read(due, dispatcher, PHOTOS_A_TASK):
+            fresh = {}
+            for name, result in results.items():
+                if isinstance(result, ClasstideError):
+                    outcome.failures.append(Failure.of(result, photos[name], name, self.folder.path))
+                else:
+                    fresh[keys[name]] = result
+            readings |= fresh
+            if fresh and len(photos) > 1:
+                journal.add(fresh)
 
-    def add(self, readings: Mapping[str, Reading]) -> None:
-        with suppress(OSError), self._path.open("a", encoding="utf-8") as file:
-            file.write(_lines(readings))
+        outcome.photos = {name: readings[key] for name, key in keys.items() if key in readings}
+        if outcome.photos:
+            self._write(outcome)
+            if len(photos) > 1:
+                journal.keep_only({keys[name]: reading for name, reading in outcome.photos.items()})
 
-    def keep_only(self, readings: Mapping[str, Reading]) -> None:
-        with suppress(OSError), replacing(self._path) as draft:
-            draft.write_text(_lines(readings), "utf-8")
+    def _read(
+        self, names: Sequence[str], dispatcher: Dispatcher, at_once: int
+    ) -> Iterator[Mapping[str, Reading | ClasstideError]]:
+        """A task that crashes is done again a photo at a time, so that only the photo at fault fails."""
+        batches, suspects = in_batches(names, at_once), list[str]()
+        tasks = [[self.photos[name].absolute() for name in batch] for batch in batches]
+        work, title = PhotoWork(self.choices), counted(len(names), "photo")
+        for number, results in dispatcher.run(
+            work, tasks, [*map(len, tasks)], title, len(names) < FEW_PHOTOS
+        ):
+            batch = batches[number]
+            if isinstance(results, Crash) and len(batch) > 1:
+                suspects += batch
+            elif isinstance(results, ClasstideError):
+                yield dict.fromkeys(batch, results)
+            else:
+                yield dict(zip(batch, results, strict=True))
+        if suspects:
+            yield from self._read(suspects, dispatcher, 1)
 
-
-def _lines(readings: Mapping[str, Reading]) -> str:
-    return "".join(f"\n{json.dumps([key, astuple(one)], default=float)}" for key, one in readings.items())
-
-
-def _layout(view: str, tiles: list[list[float]], screen: list[float] | None) -> Layout:
-    return Layout(View(view), tuple(Box(*tile) for tile in tiles), Box(*screen) if screen else None)
-
-
-def _face(number: int, state: str, cues: list[float], prediction: list[Any] | None) -> LearnerReading:
-    return LearnerReading(number, State(state), Cues(*cues), Prediction(*prediction) if prediction else None)
+    def _write(self, outcome: Outcome) -> None:
+        photos, model = outcome.photos, self.choices.model
+        caveats, labels = (model.caveats, model.card.labels) if model else ([], [])
+        writers = {
+            REPORT: partial(write_photo_report, photos, caveats, outcome.failures_for_pages),
+            PHOTOS_CSV: partial(write_photos_csv, photos, labels),
+            TILES_CSV: partial(write_tiles_csv, photos),
+        }
+        self.folder.write(writers, beside=RECORDING_FILES)
+        outcome.page = self.folder.path / REPORT

@@ -1,22 +1,22 @@
 """Sorts the inputs that a user names into recordings and photos, and names each."""
 
+import os
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import chain, count
 from pathlib import Path
 
 from classtide.batch.folder import ResultFolder
-from classtide.media.inputs import is_photo, media_in
-
-ANNOTATED = "annotated.mp4"
-RESERVED = {"index.html", "report.html", "photos.csv", "tiles.csv"}
+from classtide.batch.outcome import Failure
+from classtide.batch.results import ANNOTATED
+from classtide.media.inputs import is_photo, media_in, why_missing
 
 
 @dataclass(frozen=True)
 class Plan:
-    videos: dict[str, Path]  # by the folder that each one's results go in
-    photos: dict[str, Path]  # by the name shown
-    problems: list[str]
+    videos: dict[Path, Path] = field(default_factory=dict)  # each one's name among the results, by its path
+    photos: dict[str, Path] = field(default_factory=dict)  # by the name shown
+    problems: list[Failure] = field(default_factory=list)
 
     @property
     def is_one_video(self) -> bool:
@@ -24,38 +24,38 @@ class Plan:
 
 
 def plan(inputs: Sequence[Path]) -> Plan:
-    planned = Plan({}, {}, [])
-    seen: set[Path] = set()
-    taken = set(RESERVED)
+    planned, seen = Plan(), set[Path]()
     for path in inputs:
-        files = [file for file in media_in(path) if not _is_ours(file)] if path.is_dir() else [path]
-        if not path.exists() or not files:
-            reason = "holds no video or photo" if path.exists() else "no such file or folder"
-            planned.problems.append(f"{path}: {reason}")
-            continue
-        for file in files:
-            if (located := file.parent.resolve() / file.name) in seen:
+        is_folder = os.path.isdir(path)
+        course = Path(os.path.realpath(path if is_folder else path.parent)).name
+        for file in _files(path, planned.problems):
+            if (located := Path(os.path.realpath(file.parent), file.name)) in seen:
                 continue
             seen.add(located)
-            name = file.relative_to(path) if path.is_dir() else Path(file.name)
-            in_folder = (path if path.is_dir() else path.parent).resolve().name / name
-            if path.is_dir() and len(inputs) > 1:
-                name = in_folder
+            own = file.relative_to(path) if is_folder else Path(file.name)
+            name = course / own if is_folder and len(inputs) > 1 else own
             if is_photo(file):
-                names = [name.as_posix(), in_folder.as_posix(), located.as_posix()]
+                numbered = (own.with_stem(f"{own.stem}-{number}") for number in count(2))
+                names = (one.as_posix() for one in chain([name, course / own], numbered))
                 planned.photos[next(one for one in names if one not in planned.photos)] = file
             else:
-                planned.videos[_free_folder(name, taken)] = file
+                planned.videos[file] = name
     return planned
 
 
-def _free_folder(name: Path, taken: set[str]) -> str:
-    """talk.mp4 and talk.mkv must not share a folder, even where the disk ignores case."""
-    stem = name.with_suffix("").as_posix().rstrip(". ") or "video"
-    choices = chain([stem, f"{stem}-{name.suffix[1:]}"], (f"{stem}-{number}" for number in count(2)))
-    folder = next(choice for choice in choices if choice.casefold() not in taken)
-    taken.add(folder.casefold())
-    return folder
+def _files(path: Path, problems: list[Failure]) -> list[Path]:
+    def note(where: Path, reason: str) -> None:
+        name = where.absolute().name if where == path else where.relative_to(path).as_posix()
+        problems.append(Failure(f"{where}: {reason}", f"{name}: {reason}"))
+
+    if reason := why_missing(path):
+        note(path, reason)
+        return []
+    known = len(problems)
+    files = [file for file in media_in(path, note) if not _is_ours(file)] if path.is_dir() else [path]
+    if not files and len(problems) == known:
+        note(path, "holds no video or photo")
+    return files
 
 
 def _is_ours(file: Path) -> bool:

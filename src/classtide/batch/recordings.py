@@ -1,28 +1,41 @@
-"""One recording of a job, from its file to its folder of results."""
+"""The recordings of a job, each from its file to its folder of results."""
 
+from collections.abc import Callable
+from contextlib import closing, suppress
 from dataclasses import dataclass
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 from typing import NamedTuple
 
-from classtide.analysis.recording import analyze
+from classtide.analysis.recording import Beside, analyze
 from classtide.batch.choices import Choices
-from classtide.batch.crew import OnShare
-from classtide.batch.folder import LEDGER, ResultFolder
-from classtide.batch.plan import ANNOTATED
-from classtide.batch.results import TIMELINE_FILES, TIMELINE_JSON, write_results
-from classtide.core.errors import InputError, OutputError
+from classtide.batch.dispatch import Dispatcher
+from classtide.batch.executor import OnShare
+from classtide.batch.folder import ResultFolder
+from classtide.batch.ledger import LEDGER, Marks, content_mark, path_mark
+from classtide.batch.naming import folder_names
+from classtide.batch.outcome import Failure, Outcome
+from classtide.batch.plan import Plan
+from classtide.batch.results import ANNOTATED, RECORDING_FILES, TIMELINE_FILES, TIMELINE_JSON, write_results
+from classtide.core.errors import ClasstideError, InputError, OutputError
+from classtide.core.files import discard_drafts
 from classtide.core.timeline_json import load_timeline
+from classtide.core.words import counted
+from classtide.media.captions import find_captions, transcripts_in
+from classtide.media.inputs import fingerprint_of, size_of
 from classtide.report.annotated import write_annotated
+from classtide.report.playback import link_to
 from classtide.report.term import Lesson
 
+FEW_BYTES = 4 * 2**20  # below this, a second process costs more than it saves
 
-class Recording(NamedTuple):
+
+class RecordingTask(NamedTuple):
     """Its paths are absolute, since a worker may start anywhere."""
 
     video: Path
     results: ResultFolder
-    captions: Path | None
+    captions: Path | Beside
     key: str
 
 
@@ -32,12 +45,12 @@ class RecordingWork:
     annotate: bool
     job_folder: Path
 
-    def __call__(self, recording: Recording, on_share: OnShare) -> Lesson:
-        video, folder, captions, key = recording
+    def __call__(self, task: RecordingTask, on_share: OnShare) -> Lesson:
+        video, folder, captions, key = task
         if not (self.job_folder / LEDGER).exists():
             raise OutputError(f"{self.job_folder}: is not seen by a worker; it must be on shared storage")
         folder.reread()  # an earlier worker may have died halfway
-        folder.check(self._files)
+        folder.check(self._files, beside=RECORDING_FILES)
         passes = 1 + self.annotate
         timeline = analyze(
             video,
@@ -54,10 +67,10 @@ class RecordingWork:
             folder.write({ANNOTATED: drawn}, key)
         return Lesson.of(timeline)
 
-    def done_before(self, recording: Recording) -> Lesson | None:
+    def done_before(self, task: RecordingTask) -> Lesson | None:
         try:
-            if recording.results.holds(self._files, recording.key):
-                return Lesson.of(load_timeline(recording.results.path / TIMELINE_JSON))
+            if task.results.owns(TIMELINE_JSON) and task.results.holds(self._files, task.key):
+                return Lesson.of(load_timeline(task.results.path / TIMELINE_JSON))
         except (InputError, OSError):
             pass  # doing it again will name the fault
         return None
@@ -65,3 +78,54 @@ class RecordingWork:
     @property
     def _files(self) -> list[str]:
         return [*TIMELINE_FILES, *[ANNOTATED] * self.annotate]
+
+
+class RecordingBatch:
+    def __init__(self, plan: Plan, top: ResultFolder, work: RecordingWork, captions: Path | None) -> None:
+        self._plan, self._top, self._work = plan, top, work
+        self._captions, self._listing = captions and captions.absolute(), cache(transcripts_in)
+        self.marks = {
+            video: Marks({path_mark(video), content_mark(video.name, fingerprint_of(video))})
+            for video in plan.videos
+        }
+
+    def run(
+        self, dispatcher: Dispatcher, resume: bool, outcome: Outcome, on_lesson: Callable[[str, Lesson], None]
+    ) -> None:
+        names = folder_names(self._plan.videos, self.marks, self._top)
+        tasks = {video: self._task(video, name) for video, name in names.items()}
+        lessons = {
+            video: lesson
+            for video, task in tasks.items()
+            if resume and (lesson := self._work.done_before(task))
+        }
+        outcome.skipped += len(lessons)
+        # The largest go first, or one core would be left with a long one at the end.
+        due = sorted((video for video in tasks if video not in lessons), key=size_of, reverse=True)
+        sizes, title = [*map(size_of, due)], due[0].name if len(due) == 1 else counted(len(due), "recording")
+        results = dispatcher.run(
+            self._work, [tasks[one] for one in due], sizes, title, sum(sizes) < FEW_BYTES
+        )
+        try:
+            with closing(results):
+                for number, result in results:
+                    video = due[number]
+                    if isinstance(result, ClasstideError):
+                        name = self._plan.videos[video].as_posix()
+                        outcome.failures.append(Failure.of(result, video, name, self._top.path))
+                    else:
+                        lessons[video] = result
+                        on_lesson(names[video], result)
+        finally:
+            for task in tasks.values():  # a worker that was stopped leaves its drafts, and one shows faces
+                with suppress(OSError):
+                    discard_drafts(task.results.path / ANNOTATED)
+        outcome.lessons = {name: lessons[video] for video, name in names.items() if video in lessons}
+
+    def _task(self, video: Path, name: str) -> RecordingTask:
+        top, is_alone = self._top, self._plan.is_one_video
+        path = top.path.absolute() / ("" if is_alone else name)
+        results = ResultFolder(path, top.inputs if is_alone else [video], self.marks[video], top.replace)
+        captions = self._captions or find_captions(video.absolute(), self._listing)
+        key = self._work.choices.key(video, captions, repr(link_to(video, path)))
+        return RecordingTask(video.absolute(), results, self._captions or Beside(captions), key)

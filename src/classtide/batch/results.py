@@ -1,41 +1,44 @@
-"""Writes the files that make up one recording's results."""
+"""The names of the files of results, and the writing of one recording's."""
 
-import os
 from functools import partial
 from pathlib import Path
 
 from classtide.batch.folder import ResultFolder
+from classtide.batch.ledger import content_mark
 from classtide.core.timeline import Timeline
 from classtide.core.timeline_json import write_timeline
-from classtide.report.pages import as_url, write_report
+from classtide.report.pages import write_report
+from classtide.report.playback import SIDECAR, link_to, write_sidecar
 from classtide.report.tables import write_timeline_csv
 
+INDEX, ANNOTATED = "index.html", "annotated.mp4"
 REPORT, TIMELINE_CSV, TIMELINE_JSON = TIMELINE_FILES = ("report.html", "timeline.csv", "timeline.json")
+_, PHOTOS_CSV, TILES_CSV = PHOTO_FILES = (REPORT, "photos.csv", "tiles.csv")
+RECORDING_FILES = (*TIMELINE_FILES, ANNOTATED, SIDECAR)
 
 
-def save(timeline: Timeline, folder: str | Path, video: str | Path | None = None) -> Path:
+def save(
+    timeline: Timeline, folder: str | Path, video: str | Path | None = None, *, replace: bool = False
+) -> Path:
     """Write report.html, timeline.csv and timeline.json, and return the report's path.
 
-    Given `video`, a click in the report plays it.
+    Given `video`, a click in the report plays it. Another recording's results give way only to `replace`.
     """
-    recording = Path(video) if video else None
-    return write_results(timeline, ResultFolder(Path(folder), [recording] if recording else []), recording)
+    recording, source = Path(video) if video else None, timeline.source
+    results = ResultFolder(Path(folder), [recording] if recording else [], replace=replace)
+    results.marks |= {content_mark(source.name, source.fingerprint)}
+    with results.claimed():
+        return write_results(timeline, results, recording)
 
 
 def write_results(timeline: Timeline, folder: ResultFolder, video: Path | None, key: str = "") -> Path:
-    folder.write(
-        {
-            REPORT: partial(write_report, timeline, video_url(video, folder.path) if video else None),
-            TIMELINE_CSV: partial(write_timeline_csv, timeline),
-            TIMELINE_JSON: partial(write_timeline, timeline),
-        },
-        key,
-    )
+    link = link_to(video, folder.path) if video else None
+    writers = {
+        REPORT: partial(write_report, timeline, link and link.url),
+        TIMELINE_CSV: partial(write_timeline_csv, timeline),
+        TIMELINE_JSON: partial(write_timeline, timeline),
+    }
+    if link and link.sealed:
+        writers[SIDECAR] = partial(write_sidecar, link)
+    folder.write(writers, key, beside=(*RECORDING_FILES, *PHOTO_FILES))
     return folder.path / REPORT
-
-
-def video_url(video: Path, folder: Path) -> str:
-    video, folder = video.resolve(), folder.resolve()
-    if video.anchor != folder.anchor:  # another drive
-        return video.as_uri()
-    return as_url(Path(os.path.relpath(video, folder)).as_posix())

@@ -1,5 +1,6 @@
 """classtide analyze"""
 
+import os
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -10,6 +11,7 @@ from classtide.cli.options import (
     ModelFolder,
     Rate,
     RayAddress,
+    Replace,
     seconds_from,
     settings_from,
     span_from,
@@ -70,6 +72,7 @@ def analyze(
         typer.Option("--annotate", help="Also write annotated.mp4, which shows the faces and their states."),
     ] = False,
     redo: Annotated[bool, typer.Option("--redo", help="Analyse again what is done already.")] = False,
+    replace: Replace = False,
     cores: Annotated[int | None, typer.Option(metavar="N", min=1, help="By default, all of them.")] = None,
     ray: RayAddress = None,
 ) -> None:
@@ -89,7 +92,7 @@ def analyze(
 
     from classtide.analysis.models import open_model
     from classtide.batch.choices import Choices
-    from classtide.batch.crew import crew_at
+    from classtide.batch.cluster import ray_executor
     from classtide.batch.folder import ResultFolder
     from classtide.batch.job import Job
     from classtide.batch.plan import plan
@@ -104,12 +107,12 @@ def analyze(
         raise typer.BadParameter(
             "numbers differ between files; use --exclude-region", param_hint="--exclude-learner"
         )
-    folder = ResultFolder(out, inputs) if out else ResultFolder.named_after(inputs)
+    folder = ResultFolder(out, inputs, replace=replace) if out else ResultFolder.named_after(inputs, replace)
 
     announce_download()
     listener, choices = _Listener(names_each=not planned.is_one_video), Choices(settings, open_model(model))
-    resume = not redo and (len(inputs) > 1 or inputs[0].is_dir())
-    with crew_at(ray) as cluster:
+    resume = not redo and (len(inputs) > 1 or os.path.isdir(inputs[0]))
+    with ray_executor(ray) as cluster:
         job = Job(planned, folder, choices, listener, captions, annotate, resume, cores, cluster)
         try:
             with listener:
@@ -130,6 +133,9 @@ class _Listener(ProgressBar):
     def __init__(self, names_each: bool) -> None:
         super().__init__()
         self._names_each = names_each
+
+    def waiting(self, folder: Path) -> None:
+        self.say(f"Another run is writing to {folder}, so this one waits for it.")
 
     def finished_video(self, name: str, lesson: "Lesson") -> None:
         if self._names_each:

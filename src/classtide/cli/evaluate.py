@@ -7,7 +7,7 @@ from typing import Annotated, Any
 
 import typer
 
-from classtide.cli.options import Data, Engaged, Target
+from classtide.cli.options import Data, Engaged, Replace, Target
 from classtide.cli.terminal import ProgressBar, say
 
 METRICS = "metrics.json"
@@ -24,6 +24,7 @@ def evaluate(
     out: Annotated[Path, typer.Option(metavar="DIR", help="Where report.html and metrics.json go.")],
     target: Target = None,
     engaged: Engaged = None,
+    replace: Replace = False,
 ) -> None:
     """Score models on items that none of them was trained on, beside baselines and the default model."""
     from classtide.batch.folder import ResultFolder
@@ -42,12 +43,11 @@ def evaluate(
         dataset, engaged or ([] if dataset.engaged else [one for one in own if one in dataset.labels])
     )
     check_fit(models, dataset)
-    results = ResultFolder(out, [*folders, data])
-    results.check([REPORT, METRICS])
-
-    with ProgressBar() as bar:
+    results = ResultFolder(out, [*folders, data], replace=replace)
+    with results.claimed(), ProgressBar() as bar:
+        results.check([REPORT, METRICS])
         metrics = evaluate(models, survey(dataset, bar.progress), bar.progress)
-    results.write({REPORT: partial(write_evaluation, metrics), METRICS: partial(_write_json, metrics)})
+        results.write({REPORT: partial(write_evaluation, metrics), METRICS: partial(_write_json, metrics)})
 
     split, baselines = metrics["split"], metrics["baselines"]
     say(f"Tested on {split['items']:,} items ({split['method']} split).")

@@ -35,6 +35,9 @@ Target = Annotated[
 Engaged = Annotated[
     list[str] | None, typer.Option(metavar="LABEL", help="A label that counts as engaged. May be repeated.")
 ]
+Replace = Annotated[
+    bool, typer.Option("--replace", help="Replace the results of other inputs that are in the folder.")
+]
 RayAddress = Annotated[
     str | None,
     typer.Option("--ray", metavar="ADDRESS", help="Spread the work over this Ray cluster, or `local`."),

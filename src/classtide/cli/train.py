@@ -39,7 +39,7 @@ def train(
     ray: RayAddress = None,
 ) -> None:
     """Audit the data, then train a model on it. After a stop, the same command goes on."""
-    from classtide.batch.crew import crew_at
+    from classtide.batch.cluster import ray_executor
     from classtide.datasets.audit import audit
     from classtide.datasets.reading import read_dataset, with_engaged
     from classtide.datasets.splits import make_split
@@ -61,7 +61,7 @@ def train(
     dataset = with_engaged(read_dataset(data, target), engaged or [])
     check_fit(chosen, dataset)
 
-    with crew_at(ray) as cluster, ProgressBar() as bar:
+    with ray_executor(ray) as cluster, ProgressBar() as bar:
         surveyed = survey(dataset, bar.progress)
         bar.clear()
         say_audit(findings := audit(surveyed))

@@ -19,3 +19,9 @@ class SetupError(ClasstideError):
 
 class ModelError(ClasstideError):
     """A model folder, a recipe or an encoder could not be used."""
+
+
+def one_line(error: BaseException | str, last: bool = False) -> str:
+    """Another library's message, cut to fit in ours. A traceback has its cause in the `last` line."""
+    lines = str(error).strip().splitlines() or [type(error).__name__]
+    return lines[-last][:300]

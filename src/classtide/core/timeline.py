@@ -45,6 +45,7 @@ class Source:
     width: int
     height: int
     kind: Literal["recording", "webcam", "live", "lesson"] = "recording"
+    fingerprint: str = field(default="", compare=False)  # of a recording's file
 
 
 class Row(NamedTuple):

@@ -45,8 +45,8 @@ class Features:
                         np.save(file, found[index], allow_pickle=False)
         return [found[index] for index in range(len(paths))]
 
-    def prepare(self, entry: Entry, variants: int) -> None:
-        for variant in self.uncached(entry, variants):
+    def prepare(self, entry: Entry, variants: Sequence[int]) -> None:
+        for variant in variants:
             self.of(entry, variant)
 
     def uncached(self, entry: Entry, variants: int) -> list[int]:

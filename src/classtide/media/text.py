@@ -1,5 +1,6 @@
 """Reads the text files that users save or type."""
 
+import re
 import tomllib
 from pathlib import Path
 from typing import Any
@@ -7,15 +8,26 @@ from typing import Any
 from classtide.core.errors import InputError
 from classtide.media.inputs import require_file
 
+ENCODINGS = ["utf_8", "utf_16", "cp1252"]  # what Notepad and Excel save, the surest first
+# Almost any bytes pass for Windows-1252. Another alphabet's then read as a jumble, or as a row of accents.
+MOST_CHAOS, _FOREIGN = 0.5, re.compile("[À-ÿ]{4}")
+
 
 def read_text(path: Path, kind: str, max_mb: int) -> str:
+    from charset_normalizer import from_bytes  # most runs read no text
+
     require_file(path)
     if path.stat().st_size > max_mb * 2**20:
         raise InputError(f"{path}: is above the limit of {max_mb} MB for {kind}")
-    try:
-        return path.read_text("utf-8-sig")
-    except UnicodeDecodeError as error:
-        raise InputError(f"{path}: is not UTF-8 text; save it again with that encoding") from error
+    matches = from_bytes(path.read_bytes(), cp_isolation=ENCODINGS, threshold=1)
+    # Its own favourite can be Windows-1252 for a short file that is sound UTF-8.
+    match = min(matches, key=lambda one: ENCODINGS.index(one.encoding), default=None)
+    if not match or (
+        match.encoding == "cp1252" and (match.chaos > MOST_CHAOS or _FOREIGN.search(str(match)))
+    ):
+        advice = 'save it again as UTF-8 ("CSV UTF-8" in Excel)'
+        raise InputError(f"{path}: is not UTF-8, UTF-16 or Western European text; {advice}")
+    return re.sub("\r\n?", "\n", str(match))
 
 
 def read_toml(path: Path) -> dict[str, Any]:

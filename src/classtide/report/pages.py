@@ -7,7 +7,6 @@ from functools import cache
 from importlib.resources import files
 from pathlib import Path
 from typing import Any
-from urllib.parse import quote
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
@@ -17,19 +16,21 @@ from classtide.core.reading import Reading
 from classtide.core.states import STATES, State
 from classtide.core.timeline import Timeline
 from classtide.report import charts, seating, summary, verdict
+from classtide.report.playback import SIDECAR, as_url
 from classtide.report.term import Lesson, courses
 
 TOP_DIPS = 5
 
 
 def write_report(timeline: Timeline, video_url: str | None, path: Path) -> None:
-    """`video_url` leads from the page to the recording, for playing it."""
+    """`video_url` leads from the page to the recording, or to the sidecar that knows where that is."""
     labels = [(label, count.tolist()) for label, count in timeline.curve.labels.items()]
     counts = [labels, [(state.words, timeline.curve.count(state).tolist()) for state in STATES]]
     context = {
         "counts": counts,
         "top_dips": TOP_DIPS,
         "video_url": video_url,
+        "sidecar": SIDECAR,
         "diagrams": seating.diagrams(timeline),
         "asides": verdict.asides(timeline),
     }
@@ -49,10 +50,6 @@ def write_evaluation(metrics: Mapping[str, Any], path: Path) -> None:
 def write_index(lessons: Mapping[str, Lesson], photos: int, failures: Sequence[str], path: Path) -> None:
     """`lessons` is keyed by each one's folder, relative to the page."""
     _write(path, "index.html", lessons=lessons, courses=courses(lessons), photos=photos, failures=failures)
-
-
-def as_url(relative_path: str) -> str:
-    return quote(relative_path, errors="surrogateescape")
 
 
 def _write(path: Path, template: str, scripts: Sequence[str] = (), **context: Any) -> None:

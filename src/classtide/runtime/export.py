@@ -11,7 +11,7 @@ import numpy as np
 
 from classtide.core.errors import OutputError
 from classtide.core.frame import Pixels
-from classtide.runtime.quiet import load_nncf, load_openvino
+from classtide.runtime.telemetry import load_nncf, load_openvino
 
 
 def convert(program: Any, input_shape: list[int], path: Path) -> None:

@@ -15,7 +15,7 @@ from classtide.core.cores import usable_cores
 from classtide.core.files import cache_folder, replacing
 from classtide.core.frame import Floats, Pixels
 from classtide.core.parallel import spread
-from classtide.runtime.quiet import load_openvino
+from classtide.runtime.telemetry import load_openvino
 
 # OpenVINO's bindings set themselves up on first use, and deadlock with the GIL if two threads do so at once.
 _first_use = threading.Lock()

@@ -11,7 +11,7 @@ import timm
 import torch
 from torch import Tensor, fx, nn
 
-from classtide.core.errors import ModelError
+from classtide.core.errors import ModelError, one_line
 from classtide.media.inputs import require_file
 from classtide.training.recipes import Recipe
 
@@ -81,7 +81,7 @@ def _create(name: str, recipe: Recipe) -> Any:
     try:
         model = timm.create_model(name, pretrained=recipe.weights == "pretrained", num_classes=0)
     except Exception as error:  # the hub's client raises errors of several libraries
-        reason = (str(error).strip().splitlines() or [type(error).__name__])[0].partition(". ")[0][:160]
+        reason = one_line(error).partition(". ")[0]
         raise ModelError(
             f"could not get the weights of {name} ({reason}). Name a file with --weights, "
             "choose another --backbone, or try the pipeline with --weights random"

@@ -14,7 +14,7 @@ from classtide.models.card import Epoch
 
 
 @dataclass
-class Run:
+class TrainingState:
     model: nn.Module
     optimiser: torch.optim.Optimizer
     history: list[Epoch] = field(default_factory=list)

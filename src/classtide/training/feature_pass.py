@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from classtide.batch.crew import Crew, OnShare, in_batches
+from classtide.batch.executor import Executor, OnShare, in_batches
 from classtide.core.errors import ClasstideError, InputError, SetupError
 from classtide.core.parallel import attempt_each, no_progress
 from classtide.datasets.features import Features
@@ -15,7 +15,7 @@ from classtide.models.trained import Runner
 from classtide.runtime.network import Network
 
 ITEMS_A_TASK = 8
-Need = tuple[Entry, int]  # an item, and how many variants of it
+Need = tuple[Entry, list[int]]  # an item, and its variants that are not cached
 
 _compiling = threading.Lock()
 
@@ -39,7 +39,7 @@ def fill_here(features: Features, needs: Sequence[Need], threads: int = 0) -> It
 
 
 def fill_on(
-    cluster: Crew, features: Features, needs: Sequence[Need]
+    cluster: Executor, features: Features, needs: Sequence[Need]
 ) -> Iterator[tuple[int, InputError | None]]:
     """Yield each need's number, and the error if its item proved corrupt."""
     anchored = [

@@ -14,7 +14,7 @@ from classtide.core.parallel import OnProgress
 from classtide.datasets.splits import TRAIN, VALIDATION
 from classtide.models.card import Epoch
 from classtide.training.batches import Batches
-from classtide.training.checkpoint import Run, weights_of
+from classtide.training.checkpoint import TrainingState, weights_of
 from classtide.training.classifier import Classifier
 from classtide.training.losses import Loss
 from classtide.training.recipes import Recipe
@@ -40,7 +40,7 @@ class Loop:
         optimiser = torch.optim.AdamW(
             groups, recipe.learning_rate, weight_decay=recipe.weight_decay, fused=True
         )
-        self.run = Run(model, optimiser)
+        self.run = TrainingState(model, optimiser)
 
     def fit(self, checkpoint: Path, on_progress: OnProgress, say: Callable[[str], None]) -> None:
         """Train until the validation loss stops falling, and leave the model with its best weights."""

@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 import torch
 
-from classtide.batch.crew import Crew
+from classtide.batch.executor import Executor
 from classtide.core.errors import InputError
 from classtide.core.parallel import OnProgress, no_progress
 from classtide.datasets.audit import Audit
@@ -39,7 +39,7 @@ class Training:
     audit: Audit
     on_progress: OnProgress = no_progress
     say: Callable[[str], None] = print
-    cluster: Crew | None = None  # for the feature pass
+    cluster: Executor | None = None  # for the feature pass
 
     def run(self, out: Path, overwrite: bool = False) -> Card:
         recipe = self.recipe
@@ -92,14 +92,13 @@ class Training:
         """Fill the cache, and set aside the items that prove corrupt when decoded in full."""
         features, parts = Features(steps.streams, steps.frames, encoders), self.split.parts
         variants = (1 + self.recipe.augmented_views * (parts == TRAIN)).tolist()
-        needs = dict(enumerate(zip(self.data.entries, variants, strict=True)))
-        due = [index for index, need in needs.items() if features.uncached(*need)]
+        missing = list(map(features.uncached, self.data.entries, variants))
+        due = [index for index, own in enumerate(missing) if own]
+        needs = [(self.data.entries[index], missing[index]) for index in due]
         results = (
-            fill_on(self.cluster, features, [needs[index] for index in due])
+            fill_on(self.cluster, features, needs)
             if self.cluster
-            else enumerate(
-                fill_here(features, [needs[i] for i in due], GPU_DECODERS if encoders.runner else 0)
-            )
+            else enumerate(fill_here(features, needs, GPU_DECODERS if encoders.runner else 0))
         )
         errors = {}
         for done, (number, error) in enumerate(results, start=1):

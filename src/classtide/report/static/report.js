@@ -1,6 +1,21 @@
 // clock.js comes before this in the page.
 const byId = (id) => document.getElementById(id);
 
+// The way to the recording, which playback.py has sealed with this folder's location. Elsewhere it gives null.
+async function unseal(sidecar) {
+  const sheet = Object.assign(document.createElement("link"), { rel: "stylesheet", href: sidecar });
+  await new Promise((onload, onerror) => document.head.append(Object.assign(sheet, { onload, onerror })));
+  const hex = getComputedStyle(document.documentElement).getPropertyValue("--recording");
+  const sealed = Uint8Array.from(hex.match(/[0-9a-f]{2}/g), (pair) => parseInt(pair, 16));
+  const [salt, secret] = [sealed.slice(0, 16), sealed.slice(16)];
+  const here = new TextEncoder().encode(decodeURIComponent(new URL(".", location).pathname).normalize());
+  const key = await crypto.subtle.importKey("raw", here, "PBKDF2", false, ["deriveBits"]);
+  const method = { name: "PBKDF2", hash: "SHA-256", salt, iterations: 1000 };
+  const pad = new Uint8Array(await crypto.subtle.deriveBits(method, key, 8 * secret.length));
+  const url = String.fromCharCode(...secret.map((byte, at) => byte ^ pad[at]));
+  return /^[!-~]+$/.test(url) ? url : null;
+}
+
 function setUpPlayer(onTime) {
   const [player, video, chooser] = ["player", "video", "chooser"].map(byId);
   let wanted = 0;
@@ -30,11 +45,13 @@ function setUpPlayer(onTime) {
   byId("close").addEventListener("click", close);
   document.addEventListener("keydown", ({ key }) => key === "Escape" && !player.hidden && close());
 
-  return (seconds) => {
+  return async (seconds) => {
     wanted = seconds;
     opener = document.activeElement;
     player.hidden = false;
-    if (!video.src && video.dataset.src) video.src = video.dataset.src;
+    const { src, sidecar } = video.dataset;
+    const url = !video.src && (sidecar ? await unseal(sidecar).catch(() => null) : src);
+    if (url && !video.src) video.src = url;
     if (video.src) start();
     else offerChooser(true);
   };

@@ -1,9 +1,9 @@
-"""A crew does many tasks with one piece of work: in this process, in several, or on a cluster."""
+"""An executor does many tasks with one piece of work: in this process, in several, or on a cluster."""
 
+import pickle
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import AbstractContextManager, nullcontext
-from functools import partial
-from typing import Protocol, TypeVar
+from functools import cache, partial
+from typing import Any, Protocol, TypeVar
 
 from classtide.core.errors import ClasstideError
 
@@ -17,19 +17,11 @@ class Crash(ClasstideError):
     """A task failed in a way that nobody foresaw. The message does not name the task."""
 
 
-class Crew(Protocol):
+class Executor(Protocol):
     def __call__(
         self, work: Work[T, R], tasks: Sequence[T], on_share: Callable[[int, float], None]
     ) -> Iterator[tuple[int, R | ClasstideError]]:
         """Yield each task's number with its result or its error, as it ends."""
-
-
-def crew_at(ray_address: str | None) -> AbstractContextManager[Crew | None]:
-    if not ray_address:
-        return nullcontext()
-    from classtide.batch.cluster import ray_crew
-
-    return ray_crew(ray_address)
 
 
 def this_process(
@@ -46,6 +38,12 @@ def attempt(work: Work[T, R], task: T, on_share: OnShare) -> R | ClasstideError:
         return type(error)(str(error))  # without its traceback, which holds frames of video
     except Exception as error:  # one recording must not end a night's run
         return Crash(f"failed unexpectedly ({error!r:.200})")
+
+
+def on_first_use(pickled_work: bytes) -> Work[Any, Any]:
+    """Unpickled within a task, a model that a worker cannot open comes back as that task's error."""
+    load = cache(partial(pickle.loads, pickled_work))
+    return lambda task, on_share: load()(task, on_share)
 
 
 def in_batches(items: Sequence[T], size: int) -> list[Sequence[T]]:
