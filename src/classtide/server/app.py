@@ -6,20 +6,23 @@ from contextlib import asynccontextmanager
 from functools import partial
 
 from fastapi import FastAPI, Response
-from fastapi.staticfiles import StaticFiles
 from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 from sqlalchemy import Engine, select
 
 from classtide.core.version import VERSION
-from classtide.server import summaries, upkeep
-from classtide.server.chores import repeat
+from classtide.server import retention, summaries
 from classtide.server.config import Config
 from classtide.server.jobs import BEAT_S, Jobs
 from classtide.server.live.hub import Hub
+from classtide.server.periodic import repeat
 from classtide.server.web import accounts, frames, joining, lti, pages, recordings, rooms
 from classtide.server.web.context import Db, Services, Teacher
-from classtide.server.web.guard import Guard
+from classtide.server.web.middleware.counting import RequestCounter
+from classtide.server.web.middleware.headers import SECURITY_HEADERS, DefaultHeaders
+from classtide.server.web.middleware.limits import RequestLimits
+from classtide.server.web.middleware.origins import OriginCheck
 from classtide.server.web.refusals import REFUSALS, answer_refusals
+from classtide.server.web.static import TypedStaticFiles
 
 DESCRIPTION = """Send a key as `Authorization: Bearer KEY`. Learners' routes take a learner's token.
 
@@ -36,8 +39,8 @@ def create_app(config: Config, engine: Engine, origin: str) -> FastAPI:
             repeat("An upload's analysis", Jobs(config, engine).do_next, BEAT_S),
             repeat(
                 "Deleting expired data",
-                partial(asyncio.to_thread, upkeep.sweep, config, engine),
-                upkeep.EVERY_S,
+                partial(asyncio.to_thread, retention.sweep, config, engine),
+                retention.EVERY_S,
             ),
         ]
         if store := config.lms.xapi:
@@ -55,11 +58,15 @@ def create_app(config: Config, engine: Engine, origin: str) -> FastAPI:
     about = {"title": "classtide", "version": VERSION, "description": DESCRIPTION}
     app = FastAPI(**about, docs_url=None, redoc_url=None, responses=REFUSALS, lifespan=lifespan)  # type: ignore[arg-type]
     app.state.services = Services(config, engine, hub)
-    app.add_middleware(Guard)
+    # Each wraps those before it, so that refusals too have the headers and are counted.
+    app.add_middleware(RequestLimits)
+    app.add_middleware(OriginCheck)
+    app.add_middleware(DefaultHeaders, SECURITY_HEADERS)
+    app.add_middleware(RequestCounter)
     for module in (accounts, rooms, joining, recordings, frames, pages, lti):
         app.include_router(module.router)
     app.mount(
-        "/static", StaticFiles(packages=[("classtide.server", "static"), ("classtide.report", "static")])
+        "/static", TypedStaticFiles(packages=[("classtide.server", "static"), ("classtide.report", "static")])
     )
     app.get("/healthz", tags=["operations"])(health)
     app.get("/metrics", tags=["operations"], response_class=Response)(read_metrics)

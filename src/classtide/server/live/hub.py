@@ -14,7 +14,7 @@ from classtide.server import metrics
 from classtide.server.config import MAX_ROOM_SIZE, MAX_STREAMS
 from classtide.server.live.attendance import Attendance
 from classtide.server.live.pool import Pool
-from classtide.server.live.stream import ENDED, REFUSED, REPLACED, Stream
+from classtide.server.live.stream import ENDED, REFUSED, REPLACED, FrameStream
 from classtide.server.store.accounts import live_hashes
 from classtide.server.store.database import Record, first_line, now
 from classtide.server.store.learners import Learner, learners_among
@@ -39,8 +39,8 @@ class Hub:
     def __init__(self, engine: Engine) -> None:
         self.pool = Pool()
         self._engine = engine
-        self._learners: dict[Stream, Attendance] = {}
-        self._keyed: dict[Stream, str] = {}  # with the hash of the key
+        self._learners: dict[FrameStream, Attendance] = {}
+        self._keyed: dict[FrameStream, str] = {}  # with the hash of the key
         self._unstored: list[Second] = []
         self._first_seconds: dict[str, int] = {}  # of the rooms that those are in
         metrics.STREAMS.set_function(lambda: len(self._learners) + len(self._keyed))
@@ -50,7 +50,7 @@ class Hub:
         return len(self._learners) + len(self._keyed) < MAX_STREAMS and in_room < MAX_ROOM_SIZE
 
     @contextmanager
-    def attending(self, stream: Stream, attendance: Attendance) -> Iterator[None]:
+    def attending(self, stream: FrameStream, attendance: Attendance) -> Iterator[None]:
         self._learners[stream] = attendance
         try:
             yield
@@ -58,7 +58,7 @@ class Hub:
             self._collect(self._learners.pop(stream), leaving=True)
 
     @contextmanager
-    def keyed(self, stream: Stream, key_hash: str) -> Iterator[None]:
+    def keyed(self, stream: FrameStream, key_hash: str) -> Iterator[None]:
         self._keyed[stream] = key_hash
         try:
             yield
@@ -121,7 +121,7 @@ class Hub:
             )
 
 
-def _pass_on(news: _News, stream: Stream, attendance: Attendance) -> None:
+def _pass_on(news: _News, stream: FrameStream, attendance: Attendance) -> None:
     room, learner = attendance.room, attendance.learner
     if room.id not in news.open_rooms:
         stream.close(ENDED, "the class has ended")

@@ -36,7 +36,7 @@ class _Arrival(NamedTuple):
     arrived_s: float
 
 
-class Stream:
+class FrameStream:
     def __init__(
         self,
         socket: WebSocket,

@@ -32,7 +32,7 @@ class NewTeacher(BaseModel):
     password: Password
 
 
-class Invitation(BaseModel):
+class InvitationLink(BaseModel):
     url: str
 
 
@@ -87,9 +87,9 @@ def sign_out(request: Request, response: Response, db: Db, teacher: SignedIn) ->
 
 
 @router.post("/invitations", status_code=201)
-def invite(request: Request, db: Db, teacher: Person) -> Invitation:
+def invite(request: Request, db: Db, teacher: Person) -> InvitationLink:
     """Make a link with which one more teacher can make an account, within a week."""
-    return Invitation(
+    return InvitationLink(
         url=invitation_url(own_origin(request), accounts.issue(db, "invitation", teacher.id)[1])
     )
 

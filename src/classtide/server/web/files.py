@@ -21,7 +21,13 @@ RAW_BODY: dict[str, Any] = {
         "content": {"application/octet-stream": {"schema": {"type": "string", "format": "binary"}}},
     }
 }
-MEDIA_TYPES = {".html": "text/html", ".csv": "text/csv", ".json": "application/json"}
+MEDIA_TYPES = {
+    ".css": "text/css; charset=utf-8",
+    ".csv": "text/csv; charset=utf-8",
+    ".html": "text/html; charset=utf-8",
+    ".js": "text/javascript; charset=utf-8",
+    ".json": "application/json",
+}
 
 
 async def receive_file(request: Request, path: Path, name: str, check: Callable[[Path], object]) -> None:

@@ -17,7 +17,7 @@ from classtide.media.photo import decode_photo
 from classtide.server.consent import statement
 from classtide.server.live.attendance import Attendance
 from classtide.server.live.messages import Face, Hello, describe
-from classtide.server.live.stream import ENDED, FULL, REFUSED, Stream
+from classtide.server.live.stream import ENDED, FULL, REFUSED, FrameStream
 from classtide.server.store import accounts, learners, rooms
 from classtide.server.store.database import hash_of
 from classtide.server.web.context import App, Services, Teacher, end_transaction
@@ -67,7 +67,7 @@ async def stream_with_key(socket: WebSocket, app: App) -> None:
             return await socket.close(REFUSED, "the first message must be JSON with a key as its token")
         if not app.hub.has_space():
             return await socket.close(FULL, "the server is full")
-        stream = Stream(socket, app.hub.pool, app.config.model)
+        stream = FrameStream(socket, app.hub.pool, app.config.model)
         with app.hub.keyed(stream, hash_of(hello.token)):
             stream.send({"type": "ready"})
             await stream.run(hello.paced)
@@ -87,7 +87,7 @@ async def stream_as_learner(socket: WebSocket, code: str, app: App) -> None:
             return await socket.close(ENDED, "the server's model has changed since this room was made")
         if not app.hub.has_space(room.id):
             return await socket.close(FULL, "the room is full")
-        stream = Stream(socket, app.hub.pool, config.model, attendance.record)
+        stream = FrameStream(socket, app.hub.pool, config.model, attendance.record)
         stream.accepts_frames = attendance.learner.consent == statement(room, config.about_model).version
         with app.hub.attending(stream, attendance):
             stream.send({"type": "ready"})

@@ -16,7 +16,7 @@ from classtide.server.web.fields import Line, Secret
 router = APIRouter(prefix="/api/join/{code}", tags=["learners"])
 
 
-class Invitation(BaseModel):
+class RoomPreview(BaseModel):
     title: str
     kind: str
     ended: bool
@@ -47,9 +47,9 @@ class Reply(BaseModel):
 
 
 @router.get("")
-def read_statement(room: JoinedRoom, app: App) -> Invitation:
+def read_statement(room: JoinedRoom, app: App) -> RoomPreview:
     said = statement(room, app.config.about_model)
-    return Invitation(title=room.title, kind=room.kind, ended=bool(room.ended_at), statement=said)
+    return RoomPreview(title=room.title, kind=room.kind, ended=bool(room.ended_at), statement=said)
 
 
 @router.post("", status_code=201)

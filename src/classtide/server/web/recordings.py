@@ -25,7 +25,7 @@ class NewRecording(BaseModel):
     name: Line
 
 
-class Recording(NewRecording):
+class RecordingProgress(NewRecording):
     id: str
     status: recordings.Status
     progress: float
@@ -51,9 +51,9 @@ Uploading = Annotated[recordings.Recording, Depends(_unfinished_upload)]
 
 
 @router.post("", status_code=201)
-def begin_upload(body: NewRecording, db: Db, teacher: Teacher) -> Recording:
+def begin_upload(body: NewRecording, db: Db, teacher: Teacher) -> RecordingProgress:
     """Then put its transcript, if there is one, and last its video."""
-    return Recording(**recordings.add_recording(db, teacher.id, body.name)._mapping)
+    return RecordingProgress(**recordings.add_recording(db, teacher.id, body.name)._mapping)
 
 
 @router.put("/{recording_id}/transcript", status_code=204, openapi_extra=RAW_BODY)
@@ -86,13 +86,13 @@ async def upload_video(request: Request, recording: Uploading, app: App) -> None
 
 
 @router.get("")
-def list_recordings(db: Db, teacher: Teacher) -> list[Recording]:
-    return [Recording(**row._mapping) for row in recordings.recordings_of(db, teacher.id)]
+def list_recordings(db: Db, teacher: Teacher) -> list[RecordingProgress]:
+    return [RecordingProgress(**row._mapping) for row in recordings.recordings_of(db, teacher.id)]
 
 
 @router.get("/{recording_id}")
-def read_progress(recording: Own) -> Recording:
-    return Recording(**recording._mapping)
+def read_progress(recording: Own) -> RecordingProgress:
+    return RecordingProgress(**recording._mapping)
 
 
 @router.get("/{recording_id}/{file}", response_class=Response)

@@ -4,15 +4,16 @@ import logging
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Literal
+from typing import Any, Literal
 
 from fastapi import APIRouter, HTTPException, Request, Response
 from pydantic import BaseModel, Field
+from sqlalchemy import Connection
 
 from classtide.core.timeline_json import write_timeline
 from classtide.report.pages import write_report
 from classtide.report.tables import write_timeline_csv, write_totals_csv
-from classtide.server.config import MAX_MARKERS, RETENTION_DAYS
+from classtide.server.config import MAX_MARKERS, RETENTION_DAYS, Config
 from classtide.server.dashboard import Dashboard, dashboard
 from classtide.server.store import markers, rooms
 from classtide.server.store.database import now
@@ -64,12 +65,17 @@ def describe_room(room: rooms.Room, request: Request) -> Room:
     return Room(**room._mapping, join_url=f"{own_origin(request)}/join/{room.code}")
 
 
+def open_room(db: Connection, config: Config, teacher_id: str, title: str, **choices: Any) -> rooms.Room:
+    """Make a room under this server's model and record store. `choices` are other fields of `NewRoom`."""
+    settings = NewRoom.model_construct(title=title, **choices).model_dump()
+    room = rooms.create_room(db, teacher_id, config.about_model, record_store=config.record_store, **settings)
+    log.info("Room %s was made", room.id)
+    return room
+
+
 @router.post("", status_code=201)
 def create_room(body: NewRoom, request: Request, db: Db, teacher: Teacher, app: App) -> Room:
-    room = rooms.create_room(
-        db, teacher.id, app.config.about_model, record_store=app.config.record_store, **body.model_dump()
-    )
-    log.info("Room %s was made", room.id)
+    room = open_room(db, app.config, teacher.id, **body.model_dump())
     return describe_room(room, request)
 
 

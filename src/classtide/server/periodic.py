@@ -11,11 +11,11 @@ from classtide.server.store.database import first_line
 log = logging.getLogger(__name__)
 
 
-async def repeat(what: str, chore: Callable[[], Awaitable[object]], every_s: float) -> None:
-    """A chore that returns something true has more to do, and is not kept waiting."""
+async def repeat(what: str, task: Callable[[], Awaitable[object]], every_s: float) -> None:
+    """A task that returns something true has more to do, and is not kept waiting."""
     while True:
         try:
-            if await chore():
+            if await task():
                 continue
         except (SQLAlchemyError, OSError) as error:
             log.error("%s failed, and will be tried again: %s", what, first_line(error))

@@ -19,9 +19,9 @@ def sweep(config: Config, engine: Engine) -> None:
     while more:  # a transaction each, so that live classes are not kept waiting
         with engine.begin() as db:
             more = expire_learner(db)
-    for chore in (expire_secrets, end_forgotten_classes, recordings.delete_abandoned):
+    for step in (expire_secrets, end_forgotten_classes, recordings.delete_abandoned):
         with engine.begin() as db:
-            chore(db)
+            step(db)
     # A video is left behind by a kill, or when its recording was deleted through another machine.
     for video in list(config.data.glob(f"recordings/*/*{worker.VIDEO}*")):
         with engine.connect() as db:

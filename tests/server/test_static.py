@@ -1,0 +1,22 @@
+import mimetypes
+from importlib.resources import files
+
+from fastapi.testclient import TestClient
+
+from classtide.server.app import create_app
+from classtide.server.config import Config
+
+TYPES = {"js": "text/javascript; charset=utf-8", "css": "text/css; charset=utf-8"}
+
+
+def test_types_do_not_come_from_the_system(tmp_path, monkeypatch):
+    mimetypes.init()
+    for suffix in TYPES:  # as the Windows registry may have them
+        monkeypatch.setitem(mimetypes.types_map, f".{suffix}", "text/plain")
+    assert mimetypes.guess_type("a.js")[0] == "text/plain"
+    client = TestClient(create_app(Config(tmp_path, ""), None, ""))
+    for package in ("classtide.server", "classtide.report"):
+        for file in (files(package) / "static").iterdir():
+            headers = client.get(f"/static/{file.name}").headers
+            assert headers["content-type"] == TYPES[file.name.rpartition(".")[2]]
+            assert (headers["cache-control"], headers["x-content-type-options"]) == ("no-cache", "nosniff")
