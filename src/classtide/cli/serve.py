@@ -12,7 +12,17 @@ from classtide.cli.terminal import announce_download, say
 from classtide.core.cores import keep_to_cores
 from classtide.core.errors import SetupError
 
-NEEDED = ("fastapi", "uvicorn", "alembic", "segno", "websockets", "prometheus_client", "jwt", "httpx")
+NEEDED = (
+    "fastapi",
+    "uvicorn",
+    "alembic",
+    "argon2",
+    "segno",
+    "websockets",
+    "prometheus_client",
+    "jwt",
+    "httpx",
+)
 
 
 def serve(

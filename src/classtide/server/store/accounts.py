@@ -1,25 +1,16 @@
 """Teachers, and the secrets that stand for them. No secret is stored, only its hash."""
 
-import hashlib
-import hmac
-import os
 from collections.abc import Sequence
 from typing import Any, Literal
 
 from sqlalchemy import Connection, delete, insert, or_, select
 
+from classtide.server import passwords
 from classtide.server.store.database import Record, hash_of, new_id, new_secret, now, upsert
 from classtide.server.store.schema import secrets, teachers
 
 Kind = Literal["session", "key", "invitation", "launch"]
 LIFETIMES_S = {"session": 14 * 86400, "invitation": 7 * 86400, "launch": 600}
-NOBODY = f"{'00' * 16}:{'00' * 64}"
-
-
-def hash_password(password: str, salt: bytes = b"") -> str:
-    salt = salt or os.urandom(16)
-    digest = hashlib.scrypt(password.encode(errors="replace"), salt=salt, n=2**14, r=8, p=5)
-    return f"{salt.hex()}:{digest.hex()}"
 
 
 def has_teachers(db: Connection) -> bool:
@@ -40,7 +31,7 @@ def add_teacher(db: Connection, username: str, password_hash: str) -> str:
 def enter_course(db: Connection, course: str, title: str) -> tuple[str, bool]:
     """Return the id of the account that stands for a course, and whether it is new."""
     username, fresh_id = f"Course {hash_of(course)}", new_id()  # people's usernames have no capitals
-    adding = upsert(db, teachers).values(id=fresh_id, username=username, password_hash=NOBODY, course=title)
+    adding = upsert(db, teachers).values(id=fresh_id, username=username, password_hash="", course=title)
     entering = adding.on_conflict_do_update(index_elements=["username"], set_={"course": title})
     course_id = db.execute(entering.returning(teachers.c.id)).scalar_one()
     return course_id, course_id == fresh_id
@@ -53,11 +44,18 @@ def set_password(db: Connection, teacher_id: str, password_hash: str) -> None:
 
 
 def check_password(db: Connection, username: str, password: str) -> str | None:
-    """Return the teacher's id. It takes as long whether or not the name exists."""
+    """Return the teacher's id, and renew a hash of an earlier kind or cost."""
+    # Asked first, so that a hash which is renewed meanwhile is still checked.
+    older = [teachers.c.course.is_(None), ~teachers.c.password_hash.startswith(passwords.ARGON2)]
+    scrypt_in_use = db.execute(select(teachers.c.id).where(*older).limit(1)).first() is not None
     teacher = find_teacher(db, username)
-    stored = teacher.password_hash if teacher else NOBODY
-    matches = hmac.compare_digest(stored, hash_password(password, bytes.fromhex(stored.partition(":")[0])))
-    return teacher.id if teacher and matches else None
+    stored = teacher.password_hash if teacher else ""
+    if not passwords.verify(stored, password, scrypt_in_use) or not teacher:
+        return None
+    if passwords.needs_rehash(stored):
+        unchanged = teachers.update().where(teachers.c.id == teacher.id, teachers.c.password_hash == stored)
+        db.execute(unchanged.values(password_hash=passwords.hash_password(password)))
+    return teacher.id
 
 
 def issue(

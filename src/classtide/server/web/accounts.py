@@ -4,6 +4,7 @@ from fastapi import APIRouter, HTTPException, Request, Response
 from pydantic import BaseModel
 from sqlalchemy import Connection
 
+from classtide.server.passwords import hash_password
 from classtide.server.store import accounts
 from classtide.server.web.context import (
     COOKIE,
@@ -53,7 +54,7 @@ def invitation_url(origin: str, secret: str) -> str:
 def accept_invitation(body: NewTeacher, request: Request, response: Response, db: Db, app: App) -> None:
     """Make an account from a one-time invitation, and sign in."""
     throttle(app.sign_ins, request)
-    password_hash = accounts.hash_password(body.password)
+    password_hash = hash_password(body.password)
     if not (invitation := accounts.use_up(db, "invitation", body.invitation)):
         raise HTTPException(403, "This link was used already, or has expired.")
     teacher = accounts.find_teacher(db, body.username)
