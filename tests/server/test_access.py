@@ -107,6 +107,16 @@ def test_a_room_lets_in_only_the_origins_that_it_lists(server, teacher, stranger
         assert receive(socket, "ready")
 
 
+def test_a_listed_origin_can_read_a_refusal_which_is_counted(teacher, stranger, room):
+    teacher.patch(f"/api/rooms/{room['id']}", json={"origins": [COURSE]})
+    answer = stranger.post(f"/api/join/{room['code']}", content=b"x" * 70_000, headers={"origin": COURSE})
+    assert (answer.status_code, answer.headers["access-control-allow-origin"]) == (413, COURSE)
+    assert (answer.headers["cache-control"], stranger.get("/api/join/a%00b").status_code) == ("no-store", 404)
+    counts = teacher.get("/metrics").text
+    assert 'method="POST",route="other",status="413"' in counts
+    assert 'method="PATCH",route="/api/rooms/{room_id}",status="200"' in counts
+
+
 def test_no_secret_is_stored_or_logged(server, teacher, stranger, room):
     secrets = [
         PASSWORD,

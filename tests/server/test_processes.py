@@ -103,4 +103,5 @@ def test_a_burst_of_requests_uses_few_connections_and_odd_text_is_no_error(pair)
 )
 def test_a_database_that_cannot_be_used_gets_one_line_without_its_password(url, tmp_path):
     result = run("serve", "--data", tmp_path, "--database", url)
+    assert list(tmp_path.iterdir()) == []
     assert (result.returncode, result.stderr.count("\n"), "secret" in result.stderr) == (1, 1, False)

@@ -11,18 +11,15 @@ import httpx
 import pytest
 
 from tests.support.clients import bearer
+from tests.support.old_databases import FIRST, SECOND, restore
 from tests.support.paths import FIXTURES
 from tests.support.serving import PASSWORD, Server
-
-FIRST, SECOND = "database-0001-v0.1.0.sql", "database-0002-v0.2.0.sql"
 
 
 @contextmanager
 def serving(name, folder):
-    with closing(sqlite3.connect(folder / "old.db")) as raw:
-        raw.executescript((FIXTURES / name).read_text("utf-8"))
     with (
-        Server(folder, "--database", f"sqlite:///{folder}/old.db") as server,
+        Server(folder, "--database", restore(name, folder / "old.db")) as server,
         httpx.Client(base_url=server.url, timeout=60, trust_env=False) as client,
     ):
         yield client

@@ -1,5 +1,13 @@
+from contextlib import closing
+from http.client import HTTPConnection
+
 import pytest
 
+from classtide.server.config import Config
+from classtide.server.retention import sweep
+from classtide.server.store import recordings
+from classtide.server.store.database import open_database
+from classtide.server.watchdog import PATIENCE, Watchdog
 from tests.support.clients import eventually
 from tests.support.videos import repeat
 
@@ -8,6 +16,37 @@ TRANSCRIPT = "WEBVTT\n\n00:08.000 --> 00:12.000\nEquation seventeen\n"
 
 def begin(teacher, name="week 1.mp4"):
     return f"/api/recordings/{teacher.post('/api/recordings', json={'name': name}).json()['id']}"
+
+
+def lesson(teacher):
+    return f"/api/rooms/{teacher.post('/api/rooms', json={'title': 'Tides', 'kind': 'lesson'}).json()['id']}"
+
+
+def drafts(server):
+    return [path for path in server.data.rglob(".*.*.*") if path.suffix in (".part", ".lock")]
+
+
+def half_sent(server, url, content):
+    """Return a function that sends the rest, and returns the status."""
+    before, connection = len(drafts(server)), HTTPConnection(server.url.removeprefix("http://"))
+    cookie = f"classtide_session={server.teacher.cookies['classtide_session']}"
+    connection.request("PUT", url, content[:10], {"cookie": cookie, "content-length": len(content)})
+    eventually(lambda: len(drafts(server)) == before + 2)
+
+    def finish():
+        with closing(connection):
+            connection.send(content[10:])
+            return connection.getresponse().status
+
+    return finish
+
+
+@pytest.fixture
+def beside(server):
+    """The storage, as another process on the same folder has it."""
+    config = Config(server.data, f"sqlite:///{server.data}/classtide.db")
+    yield config, (engine := open_database(config.database_url))
+    engine.dispose()
 
 
 def test_a_recording_is_analysed_and_then_deleted(server, teacher, class_video):
@@ -39,6 +78,50 @@ def test_bad_uploads_are_refused_by_cause_and_leave_nothing(server, teacher):
         .startswith("The transcript: is not")
     )
     assert list((server.data / url.removeprefix("/api/")).iterdir()) == []
+    teacher.delete(url)
+
+
+def test_a_kill_leaves_no_partial_file_past_the_restart(own_server):
+    teacher = own_server.teacher
+    urls = [f"{lesson(teacher)}/video", f"{begin(teacher)}/transcript", f"{begin(teacher)}/video"]
+    uploads = [half_sent(own_server, url, b"x" * 100) for url in urls]
+    own_server.stop()
+    assert len(drafts(own_server)) == 2 * len(uploads)
+    own_server.start()
+    assert [path for path in own_server.data.glob("*/**/*") if path.is_file()] == []
+
+
+def test_an_upload_outlasts_a_sweep_but_not_a_rival_or_its_rooms_deletion(server, teacher, beside, clip):
+    kept, deleted = lesson(teacher), lesson(teacher)
+    first, second, third = (
+        half_sent(server, f"{url}/video", clip.read_bytes()) for url in (kept, kept, deleted)
+    )
+    sweep(*beside)
+    teacher.delete(deleted)
+    assert len(drafts(server)) == 4
+    assert [first(), second(), third()] == [204, 409, 409]
+    videos = [server.data / "lessons" / url.rpartition("/")[2] for url in (kept, deleted)]
+    assert (videos[0].read_bytes() == clip.read_bytes(), videos[1].exists(), drafts(server)) == (
+        True,
+        False,
+        [],
+    )
+    teacher.delete(kept)
+
+
+def test_a_job_whose_video_is_gone_fails_with_a_reason_and_takes_it_again(teacher, beside, clip):
+    url, watchdog = begin(teacher), Watchdog(*beside)
+    with beside[1].begin() as db:
+        recordings.queue(db, recordings.find_recording(db, url.rpartition("/")[2]))
+    for _ in range(PATIENCE + 1):
+        watchdog.check()
+    job = teacher.get(url).json()
+    assert (job["status"], job["message"]) == (
+        "failed",
+        "The video is no longer on the server. Send it again.",
+    )
+    assert teacher.put(f"{url}/video", content=clip.read_bytes()).status_code == 204
+    eventually(lambda: teacher.get(url).json()["status"] == "done")
     teacher.delete(url)
 
 

@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from classtide.cli import analyze, audit, evaluate, prepare, recipes, serve, train, watch
+from classtide.cli import analyze, audit, evaluate, move_database, prepare, recipes, serve, train, watch
 from classtide.cli.terminal import complain
 from classtide.core.errors import ClasstideError
 from classtide.core.version import VERSION
@@ -19,6 +19,7 @@ for command in (
     analyze.analyze,
     watch.watch,
     serve.serve,
+    move_database.move_database,
     audit.audit,
     recipes.recipes,
     train.train,

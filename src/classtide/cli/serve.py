@@ -25,6 +25,11 @@ NEEDED = (
 )
 
 
+def require_server_extra() -> None:
+    if not all(map(find_spec, NEEDED)):
+        raise SetupError('the server needs its extra: in a checkout, run pip install ".[server]"')
+
+
 def serve(
     host: Annotated[str, typer.Option(metavar="H", help="The address to listen on.")] = "127.0.0.1",
     port: Annotated[int, typer.Option(metavar="N", min=0, max=65535)] = 8000,
@@ -69,8 +74,7 @@ def serve(
         )
     if key and not cert:
         raise typer.BadParameter("it needs --cert", param_hint="--key")
-    if not all(map(find_spec, NEEDED)):
-        raise SetupError('the server needs its extra: in a checkout, run pip install ".[server]"')
+    require_server_extra()
     keep_to_cores()
     announce_download()
 
@@ -79,11 +83,11 @@ def serve(
 
     from classtide.analysis.models import open_model
     from classtide.lms.settings import LmsSettings, read_lms_settings
-    from classtide.server.config import Config
+    from classtide.server.config import DEFAULT_DATABASE, Config
     from classtide.server.launch import launch
 
     folder = (data or platformdirs.user_data_path("classtide")).resolve()
-    url = database or URL.create("sqlite", database=str(folder / "classtide.db")).render_as_string()
+    url = database or URL.create("sqlite", database=str(folder / DEFAULT_DATABASE)).render_as_string()
     platforms = read_lms_settings(lms) if lms else LmsSettings()
     config = Config(folder, url, public_url and public_url.lower().rstrip("/"), open_model(model), platforms)
     launch(

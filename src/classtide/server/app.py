@@ -10,7 +10,7 @@ from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 from sqlalchemy import Engine, select
 
 from classtide.core.version import VERSION
-from classtide.server import retention, summaries
+from classtide.server import retention, summaries, watchdog
 from classtide.server.config import Config
 from classtide.server.jobs import BEAT_S, Jobs
 from classtide.server.live.hub import Hub
@@ -37,6 +37,11 @@ def create_app(config: Config, engine: Engine, origin: str) -> FastAPI:
         loops = [
             hub.run(),
             repeat("An upload's analysis", Jobs(config, engine).do_next, BEAT_S),
+            repeat(
+                "Looking for uploads' videos",
+                partial(asyncio.to_thread, watchdog.Watchdog(config, engine).check),
+                watchdog.EVERY_S,
+            ),
             repeat(
                 "Deleting expired data",
                 partial(asyncio.to_thread, retention.sweep, config, engine),

@@ -9,6 +9,7 @@ from classtide.models.trained import TrainedModel
 
 MIN_ANONYMOUS = 5  # fewer anonymous learners than this are left out of every total
 RETENTION_DAYS = 30
+DEFAULT_DATABASE = "classtide.db"  # in the data folder
 
 MAX_FRAME_BYTES = 256 * 1024
 MAX_FRAME_PIXELS = 1_000_000

@@ -13,8 +13,8 @@ from classtide.core.errors import SetupError
 from classtide.faces.networks import default_reader
 from classtide.server.app import create_app
 from classtide.server.config import MAX_FRAME_BYTES, MAX_STREAMS, Config
+from classtide.server.folder.pairing import open_storage
 from classtide.server.store import accounts
-from classtide.server.store.database import open_database
 from classtide.server.web.accounts import invitation_url
 
 EVERY_ADDRESS = ("0.0.0.0", "::")
@@ -31,8 +31,7 @@ def launch(
     """`tls` is a certificate and its key. `reset` names a teacher who needs a new password."""
     logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s")
     logging.getLogger("classtide").setLevel(logging.INFO)
-    config.data.mkdir(mode=0o700, parents=True, exist_ok=True)
-    engine = open_database(config.database_url)
+    engine = open_storage(config)
     _allow_many_sockets()
     default_reader()
     if config.model:

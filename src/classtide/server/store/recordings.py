@@ -10,7 +10,9 @@ from classtide.server.store.database import Record, new_id, now
 from classtide.server.store.schema import files, recordings
 
 Status = Literal["uploading", "waiting", "analysing", "done", "failed"]
+# One more is stored: "missing". It is shown as failed, but ends when the video turns up or is sent again.
 Recording = Record
+MISSING = "The video is no longer on the server. Send it again."
 SILENT_S = 8  # a job whose server has said nothing for this long is taken up again
 ABANDONED_S = 86400
 
@@ -57,6 +59,40 @@ def claim_job(db: Connection, has_video: Callable[[str], bool]) -> Recording | N
         if has_video(job.id) and advance(db, job, status="analysing", attempts=job.attempts + 1, progress=0):
             return find_recording(db, job.id)
     return None
+
+
+def queue(db: Connection, recording: Recording) -> bool:
+    return advance(db, recording, status="waiting", message="", progress=0, attempts=0)
+
+
+def needing_video(db: Connection) -> Sequence[Recording]:
+    unfinished = recordings.c.status.in_(["waiting", "analysing", "missing"])
+    return db.execute(select(recordings).where(unfinished)).all()
+
+
+def beat(db: Connection, job: Recording) -> None:
+    """Tell every process that its video exists."""
+    db.execute(
+        update(recordings).where(recordings.c.id == job.id).values(heartbeats=recordings.c.heartbeats + 1)
+    )
+    if job.status == "missing":
+        queue(db, job)
+
+
+def mark_missing(db: Connection, job: Recording) -> bool:
+    """Unless it has had a heartbeat, or has changed, since `job` was read."""
+    same = [recordings.c.status == job.status, recordings.c.heartbeats == job.heartbeats]
+    silent = update(recordings).where(recordings.c.id == job.id, *same)
+    changes = {
+        "status": "missing",
+        "message": MISSING,
+        "heartbeats": job.heartbeats + 1,
+    }  # silence starts anew
+    return bool(db.execute(silent.values(changes)).rowcount)
+
+
+def has_files(db: Connection, recording_id: str) -> bool:
+    return db.scalar(select(files.c.name).where(files.c.recording_id == recording_id).limit(1)) is not None
 
 
 def replace_files(db: Connection, recording_id: str, contents: Mapping[str, bytes]) -> None:

@@ -29,6 +29,14 @@ def _owned_by(table: str, primary_key: bool = False) -> Column[Any]:
     return Column(f"{table}_id", parent, nullable=False, primary_key=primary_key, index=not primary_key)
 
 
+# The last is this database's id. Any before it are those of the databases that it was moved from.
+identities = Table(
+    "identities",
+    metadata,
+    _column("generation", Integer, primary_key=True, autoincrement=False),
+    _column("id", String),
+)
+
 teachers = Table(
     "teachers",
     metadata,
@@ -141,6 +149,7 @@ recordings = Table(
     _column("attempts", Integer),
     _column("created_at", BigInteger),
     _column("touched_at", BigInteger),
+    _column("heartbeats", Integer, server_default="0"),  # it rises while some process can see the video
 )
 
 # A recording's transcript and then its results, here so that every machine has them.

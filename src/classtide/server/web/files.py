@@ -1,6 +1,7 @@
 """Takes uploads in, and gives results out."""
 
 import asyncio
+import os
 import shutil
 from collections.abc import Callable
 from pathlib import Path
@@ -10,8 +11,8 @@ from fastapi import HTTPException, Request, Response
 from starlette.requests import ClientDisconnect
 
 from classtide.core.errors import InputError
-from classtide.core.files import replacing
 from classtide.media.video import Video
+from classtide.server.folder.drafts import draft_of
 from classtide.server.web.context import end_transaction
 
 SPARE_BYTES = 512 * 2**20  # the database must never find the disk full
@@ -30,21 +31,27 @@ MEDIA_TYPES = {
 }
 
 
-async def receive_file(request: Request, path: Path, name: str, check: Callable[[Path], object]) -> None:
-    """Write the request's body to `path`, if it passes `check`. Errors call it by `name`."""
+async def receive_file(request: Request, path: Path, name: str, keep: Callable[[Path], object]) -> None:
+    """Write the body to a draft of `path`, for `keep` to check and store. Errors call it by `name`."""
     await end_transaction(request)
-    try:
-        with replacing(path) as draft:
+    with draft_of(path) as draft:
+        try:
             with draft.open("wb") as file:
-                _require_space(path, int(request.headers.get("content-length", 0)))
+                _require_space(draft, int(request.headers.get("content-length", 0)))
                 async for chunk in request.stream():
-                    _require_space(path, len(chunk))
+                    _require_space(draft, len(chunk))
                     await asyncio.to_thread(file.write, chunk)
-            await asyncio.to_thread(check, draft)
-    except InputError as error:
-        raise HTTPException(422, str(error).replace(str(draft), name)) from error
-    except ClientDisconnect as error:
-        raise HTTPException(400, "The upload broke off.") from error
+                file.flush()
+                await asyncio.to_thread(os.fsync, file.fileno())
+            await asyncio.to_thread(keep, draft)
+        except ClientDisconnect as error:
+            raise HTTPException(400, "The upload broke off.") from error
+        except (InputError, OSError) as error:
+            if not draft.parent.exists():
+                raise HTTPException(409, "What this upload was for is deleted, or finished.") from error
+            if isinstance(error, OSError):
+                raise
+            raise HTTPException(422, str(error).replace(str(draft), name)) from error
 
 
 def check_video(path: Path) -> None:

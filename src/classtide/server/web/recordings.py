@@ -1,9 +1,7 @@
 """Uploading a recording to be analysed."""
 
-import asyncio
 import shutil
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Annotated, Literal
 
 from fastapi import APIRouter, Depends, HTTPException, Request, Response
@@ -33,6 +31,11 @@ class RecordingProgress(NewRecording):
     created_at: int
 
 
+def _describe(recording: recordings.Recording) -> RecordingProgress:
+    status = "failed" if recording.status == "missing" else recording.status
+    return RecordingProgress.model_validate({**recording._asdict(), "status": status})
+
+
 def _own_recording(recording_id: str, db: Db, teacher: Teacher) -> recordings.Recording:
     row = recordings.find_recording(db, recording_id)
     return found(row if row and row.teacher_id == teacher.id else None, "recording")
@@ -41,7 +44,7 @@ def _own_recording(recording_id: str, db: Db, teacher: Teacher) -> recordings.Re
 def _unfinished_upload(
     recording: Annotated[recordings.Recording, Depends(_own_recording)],
 ) -> recordings.Recording:
-    if recording.status != "uploading":
+    if recording.status not in ("uploading", "missing"):
         raise HTTPException(409, "This recording has its video already.")
     return recording
 
@@ -53,7 +56,7 @@ Uploading = Annotated[recordings.Recording, Depends(_unfinished_upload)]
 @router.post("", status_code=201)
 def begin_upload(body: NewRecording, db: Db, teacher: Teacher) -> RecordingProgress:
     """Then put its transcript, if there is one, and last its video."""
-    return RecordingProgress(**recordings.add_recording(db, teacher.id, body.name)._mapping)
+    return _describe(recordings.add_recording(db, teacher.id, body.name))
 
 
 @router.put("/{recording_id}/transcript", status_code=204, openapi_extra=RAW_BODY)
@@ -65,44 +68,44 @@ async def upload_transcript(request: Request, recording: Uploading, app: App) ->
                 raise HTTPException(409, TOO_LATE)
             recordings.replace_files(db, recording.id, {worker.TRANSCRIPT: path.read_bytes()})
 
-    with TemporaryDirectory(dir=app.config.data) as folder:
-        await receive_file(request, Path(folder, worker.TRANSCRIPT), "The transcript", keep)
+    path = app.config.recording_folder(recording.id) / worker.TRANSCRIPT
+    await receive_file(request, path, "The transcript", keep)
 
 
 @router.put("/{recording_id}/video", status_code=204, openapi_extra=RAW_BODY)
 async def upload_video(request: Request, recording: Uploading, app: App) -> None:
     """This starts the analysis. The video is deleted when that ends."""
-    folder = app.config.recording_folder(recording.id)
+    path = app.config.recording_folder(recording.id) / worker.VIDEO
 
-    def queue() -> None:
-        with app.engine.begin() as db:
-            if not recordings.advance(db, recording, status="waiting"):
-                if not recordings.find_recording(db, recording.id):
-                    shutil.rmtree(folder, ignore_errors=True)
+    def keep(draft: Path) -> None:
+        check_video(draft)
+        with app.engine.begin() as db:  # of two uploads at once, the later must not replace the video
+            if not recordings.queue(db, recording):
                 raise HTTPException(409, TOO_LATE)
+            draft.replace(path)
 
-    await receive_file(request, folder / worker.VIDEO, recording.name, check_video)
-    await asyncio.to_thread(queue)
+    await receive_file(request, path, recording.name, keep)
 
 
 @router.get("")
 def list_recordings(db: Db, teacher: Teacher) -> list[RecordingProgress]:
-    return [RecordingProgress(**row._mapping) for row in recordings.recordings_of(db, teacher.id)]
+    return [_describe(row) for row in recordings.recordings_of(db, teacher.id)]
 
 
 @router.get("/{recording_id}")
 def read_progress(recording: Own) -> RecordingProgress:
-    return RecordingProgress(**recording._mapping)
+    return _describe(recording)
 
 
 @router.get("/{recording_id}/{file}", response_class=Response)
 def read_results(
-    file: Literal["report.html", "timeline.csv", "timeline.json"], recording: Own, db: Db, app: App
+    file: Literal["report.html", "timeline.csv", "timeline.json"], recording: Own, db: Db
 ) -> Response:
     if recording.status != "done":
         raise HTTPException(409, "This recording has not been analysed.")
-    stored = recordings.read_file(db, recording.id, file)  # release 0.1 kept results in the data folder
-    return result_file(file, stored or (app.config.recording_folder(recording.id) / file).read_bytes())
+    if (content := recordings.read_file(db, recording.id, file)) is None:
+        raise HTTPException(404, "This recording's results are no longer on the server.")
+    return result_file(file, content)
 
 
 @router.delete("/{recording_id}", status_code=204)

@@ -3,7 +3,6 @@
 import logging
 from functools import partial
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any, Literal
 
 from fastapi import APIRouter, HTTPException, Request, Response
@@ -15,6 +14,7 @@ from classtide.report.pages import write_report
 from classtide.report.tables import write_timeline_csv, write_totals_csv
 from classtide.server.config import MAX_MARKERS, RETENTION_DAYS, Config
 from classtide.server.dashboard import Dashboard, dashboard
+from classtide.server.folder.drafts import delete_drafts, draft_of
 from classtide.server.store import markers, rooms
 from classtide.server.store.database import now
 from classtide.server.timelines import room_timeline
@@ -107,6 +107,7 @@ def delete_room(db: Db, room: OwnRoom, app: App) -> None:
     """Delete the room with its learners, totals and video."""
     rooms.delete_room(db, room.id)
     app.config.lesson_video(room.id).unlink(missing_ok=True)
+    delete_drafts(app.config.lesson_video(room.id))
     log.info("Room %s was deleted", room.id)
 
 
@@ -128,9 +129,19 @@ def ask_the_class(body: NewQuestion, db: Db, room: OwnRoom) -> Added:
 @router.put("/{room_id}/video", status_code=204, openapi_extra=RAW_BODY)
 async def upload_lesson_video(request: Request, room: OwnRoom, app: App) -> None:
     """Set the video of a self-paced lesson, once. Browsers must be able to play it."""
-    if room.kind != "lesson" or app.config.lesson_video(room.id).exists():
-        raise HTTPException(409, "Only a lesson that has no video yet takes one.")
-    await receive_file(request, app.config.lesson_video(room.id), "The file", check_video)
+    path = app.config.lesson_video(room.id)
+    refusal = HTTPException(409, "Only a lesson that has no video yet takes one.")
+
+    def keep(draft: Path) -> None:
+        check_video(draft)
+        with app.engine.begin() as db:  # with the room locked, its deletion cannot miss the video
+            if not rooms.lock_rooms(db, [room.id]) or path.exists():
+                raise refusal
+            draft.replace(path)
+
+    if room.kind != "lesson" or path.exists():
+        raise refusal
+    await receive_file(request, path, "The file", keep)
 
 
 @router.get("/{room_id}/{file}", response_class=Response)
@@ -149,9 +160,11 @@ def read_results(
         "timeline.json": partial(write_timeline, timeline),
         "totals.csv": partial(write_totals_csv, timeline),
     }
-    with TemporaryDirectory(dir=app.config.data) as folder:
-        writers[file](Path(folder, file))
-        return result_file(file, Path(folder, file).read_bytes())
+    with draft_of(
+        app.config.lesson_video(room.id)
+    ) as draft:  # so that it goes with the room, even after a kill
+        writers[file](draft)
+        return result_file(file, draft.read_bytes())
 
 
 def _add_marker(db: Db, room: rooms.Room, text: str, is_question: bool) -> Added:

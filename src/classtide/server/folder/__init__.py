@@ -1,0 +1,1 @@
+"""The data folder: lesson videos, and uploads that wait for their analysis."""

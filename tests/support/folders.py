@@ -1,0 +1,24 @@
+"""Data folders, and the uploads that wait in them."""
+
+from classtide.server.config import Config
+from classtide.server.store import accounts, recordings
+from classtide.server.store.database import new_id
+
+
+def write(path, content=b"faces"):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_bytes(content)
+    return path
+
+
+def add_upload(config: Config, engine):
+    """Return the video of a new job that is waiting."""
+    with engine.begin() as db:
+        job = recordings.add_recording(db, accounts.add_teacher(db, new_id(), ""), "week 1.mp4")
+        recordings.queue(db, job)
+    return write(config.recording_folder(job.id) / "upload")
+
+
+def status_of(video, engine):
+    with engine.connect() as db:
+        return recordings.find_recording(db, video.parent.name).status
