@@ -72,9 +72,11 @@ def test_an_old_folder_pairs_only_with_the_database_that_knows_its_files(tmp_pat
 
 def test_an_old_folder_with_its_own_database_is_not_given_to_an_empty_one(tmp_path):
     own = restore(SECOND, tmp_path / "classtide.db")
+    open_database(f"sqlite:///{tmp_path}/unused.db").dispose()
     before = snapshot(tmp_path)
-    with pytest.raises(ClasstideError, match="has a database of its own"):
-        start(tmp_path, f"sqlite:///{tmp_path}/typo.db")
+    for name in ("typo.db", "unused.db"):
+        with pytest.raises(ClasstideError, match="has a database of its own"):
+            start(tmp_path, f"sqlite:///{tmp_path}/{name}")
     assert snapshot(tmp_path) == before
     start(tmp_path, own)
 

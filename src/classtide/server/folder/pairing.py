@@ -23,7 +23,10 @@ from classtide.server.store.database import (
 from classtide.server.store.identity import lineage
 
 ID_FILE = "database-id"
-ADVICE = "give the --database that it was last used with, or another --data to start afresh"
+ADVICE = (
+    "give the --database that it was last used with, copy that with classtide move-database, "
+    "or give another --data to start afresh"
+)
 
 
 def open_storage(config: Config) -> Engine:
@@ -66,8 +69,9 @@ def _require_pair(data: Path, url: URL) -> None:
                 f"{data} holds {stranger.relative_to(data)}, which {name} does not know; {ADVICE} "
                 "(or, if the database is right, move that out of the folder)"
             )
+        is_unused = is_new or (len(ids) <= 1 and not db.scalar(select(schema.teachers.c.id).limit(1)))
     own, given = data / DEFAULT_DATABASE, sqlite_file(url)
-    if is_new and own.exists() and (not given or given.resolve() != own.resolve()):
+    if is_unused and own.exists() and (not given or given.resolve() != own.resolve()):
         raise SetupError(
             f"{data} has a database of its own, and {name} is empty; leave out --database, "
             "run classtide move-database, or give another --data to start afresh"
