@@ -12,7 +12,22 @@ from classtide.cli.terminal import announce_download, say
 from classtide.core.cores import keep_to_cores
 from classtide.core.errors import SetupError
 
-NEEDED = ("fastapi", "uvicorn", "alembic", "segno", "websockets", "prometheus_client", "jwt", "httpx")
+NEEDED = (
+    "fastapi",
+    "uvicorn",
+    "alembic",
+    "argon2",
+    "segno",
+    "websockets",
+    "prometheus_client",
+    "jwt",
+    "httpx",
+)
+
+
+def require_server_extra() -> None:
+    if not all(map(find_spec, NEEDED)):
+        raise SetupError('the server needs its extra: in a checkout, run pip install ".[server]"')
 
 
 def serve(
@@ -59,8 +74,7 @@ def serve(
         )
     if key and not cert:
         raise typer.BadParameter("it needs --cert", param_hint="--key")
-    if not all(map(find_spec, NEEDED)):
-        raise SetupError('the server needs its extra: in a checkout, run pip install ".[server]"')
+    require_server_extra()
     keep_to_cores()
     announce_download()
 
@@ -69,11 +83,11 @@ def serve(
 
     from classtide.analysis.models import open_model
     from classtide.lms.settings import LmsSettings, read_lms_settings
-    from classtide.server.config import Config
+    from classtide.server.config import DEFAULT_DATABASE, Config
     from classtide.server.launch import launch
 
     folder = (data or platformdirs.user_data_path("classtide")).resolve()
-    url = database or URL.create("sqlite", database=str(folder / "classtide.db")).render_as_string()
+    url = database or URL.create("sqlite", database=str(folder / DEFAULT_DATABASE)).render_as_string()
     platforms = read_lms_settings(lms) if lms else LmsSettings()
     config = Config(folder, url, public_url and public_url.lower().rstrip("/"), open_model(model), platforms)
     launch(
