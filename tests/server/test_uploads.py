@@ -1,6 +1,7 @@
 from contextlib import closing
 from http.client import HTTPConnection
 
+import psutil
 import pytest
 
 from classtide.server.config import Config
@@ -135,3 +136,18 @@ def test_a_restart_does_not_lose_the_job(own_server, class_video, tmp_path):
     assert teacher.get(url).json()["status"] == "analysing"
     eventually(lambda: teacher.get(url).json()["status"] == "done", within_s=120)
     assert teacher.get(f"{url}/timeline.json").json()["duration_s"] == 600
+
+
+def test_a_worker_that_is_killed_once_is_not_the_files_fault(server, teacher, class_video):
+    url = begin(teacher)
+    teacher.put(f"{url}/video", content=class_video.read_bytes())
+
+    def workers():
+        return [
+            one for one in psutil.Process(server.process.pid).children() if "spawn_main" in str(one.cmdline())
+        ]
+
+    eventually(workers)
+    workers()[0].kill()
+    eventually(lambda: teacher.get(url).json()["status"] == "done")
+    teacher.delete(url)

@@ -22,6 +22,9 @@ class ModelError(ClasstideError):
 
 
 def one_line(error: BaseException | str, last: bool = False) -> str:
-    """Another library's message, cut to fit in ours. A traceback has its cause in the `last` line."""
+    """Another library's message, cut to fit in ours.
+
+    The later lines of a database's errors quote the rows. A traceback has its cause in the `last` line.
+    """
     lines = str(error).strip().splitlines() or [type(error).__name__]
     return lines[-last][:300]

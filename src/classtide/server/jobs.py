@@ -3,16 +3,18 @@
 import asyncio
 import logging
 import shutil
-import sys
-from asyncio.subprocess import PIPE
 from collections.abc import Callable
-from contextlib import suppress
+from concurrent.futures import wait
 from functools import partial
 from typing import TypeVar
 
 from sqlalchemy import Connection, Engine
 
+from classtide.batch.executor import Crash
 from classtide.batch.results import TIMELINE_FILES
+from classtide.batch.worker import Worker
+from classtide.core.cores import usable_cores
+from classtide.core.errors import ClasstideError
 from classtide.server import metrics, worker
 from classtide.server.config import Config
 from classtide.server.store.recordings import Recording, advance, claim_job, read_file, replace_files
@@ -20,6 +22,9 @@ from classtide.server.store.recordings import Recording, advance, claim_job, rea
 T = TypeVar("T")
 MAX_ATTEMPTS = 3
 BEAT_S = 1.0
+CRASHED = "The analysis stopped unexpectedly. The file may be damaged."
+
+Result = str | ClasstideError  # the summary, or why there is none
 
 log = logging.getLogger(__name__)
 
@@ -34,10 +39,12 @@ class Jobs:
             return False
         log.info("Analysing recording %s, attempt %d", job.id, job.attempts)
         await self._in_database(partial(self._fetch_transcript, job=job))
-        last_line = await self._analyse(job) if job.attempts <= MAX_ATTEMPTS else ""
-        if last_line is not None and await self._in_database(
-            partial(self._end, job=job, last_line=last_line)
-        ):
+        result: Result | None = Crash()
+        # A signal that stops the server may reach the worker first, which is not the file's fault.
+        for _ in range(2 if job.attempts <= MAX_ATTEMPTS else 0):
+            if isinstance(result, Crash):
+                result = await self._analyse(job)
+        if result is not None and await self._in_database(partial(self._end, job=job, result=result)):
             shutil.rmtree(self._config.recording_folder(job.id), ignore_errors=True)
         return True
 
@@ -48,11 +55,10 @@ class Jobs:
         if transcript := read_file(db, job.id, worker.TRANSCRIPT):
             (self._config.recording_folder(job.id) / worker.TRANSCRIPT).write_bytes(transcript)
 
-    def _end(self, db: Connection, job: Recording, last_line: str) -> bool:
-        status, _, message = last_line.partition(" ")
-        if status not in (worker.DONE, worker.FAILED):
-            status, message = worker.FAILED, "The analysis stopped unexpectedly. The file may be damaged."
-        folder, names = self._config.recording_folder(job.id), TIMELINE_FILES * (status == worker.DONE)
+    def _end(self, db: Connection, job: Recording, result: Result) -> bool:
+        status = "done" if isinstance(result, str) else "failed"
+        message = CRASHED if isinstance(result, Crash) else str(result)
+        folder, names = self._config.recording_folder(job.id), TIMELINE_FILES * (status == "done")
         results = {name: (folder / name).read_bytes() for name in names}
         if not advance(db, job, status=status, message=message, progress=1):
             return False
@@ -61,33 +67,21 @@ class Jobs:
         log.info("Recording %s: %s", job.id, status)
         return True
 
-    async def _analyse(self, job: Recording) -> str | None:
-        """Return the worker's last line, or None if the job was deleted or taken over meanwhile."""
-        model = self._config.model
-        arguments = [str(self._config.recording_folder(job.id)), job.name, str(model.folder) if model else ""]
-        command = [sys.executable, "-X", "utf8", "-P", "-m", worker.__name__, *arguments]
-        # In a session of its own, Ctrl+C does not reach it, which would count as the file's fault.
-        process = await asyncio.create_subprocess_exec(*command, stdout=PIPE, start_new_session=True)
-        line = ""
-
-        async def read() -> None:
-            nonlocal line
-            assert process.stdout
-            async for raw in process.stdout:
-                line = raw.decode(errors="replace").strip()
-
-        reading = asyncio.ensure_future(read())
+    async def _analyse(self, job: Recording) -> Result | None:
+        """Return None if the job was deleted or taken over meanwhile."""
+        model, process = self._config.model, Worker(worker.analyse_upload, usable_cores())
         try:
-            while not (await asyncio.wait([reading], timeout=BEAT_S))[0]:
-                progress = float(line) if line[:1].isdecimal() else float(bool(line))
-                if not await self._in_database(partial(advance, recording=job, progress=progress)):
+            process.submit(
+                worker.Upload(
+                    self._config.recording_folder(job.id), job.name, model.folder if model else None
+                )
+            )
+            while not (await asyncio.to_thread(wait, [process.future], BEAT_S)).done:
+                if not await self._in_database(partial(advance, recording=job, progress=process.share)):
                     return None
-            return line
+            return process.result()
         finally:
-            reading.cancel()
-            with suppress(ProcessLookupError):
-                process.kill()
-            await process.wait()
+            await asyncio.to_thread(process.stop)
 
     async def _in_database(self, work: Callable[[Connection], T]) -> T:
         def transaction() -> T:

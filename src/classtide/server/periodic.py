@@ -6,7 +6,7 @@ from collections.abc import Awaitable, Callable
 
 from sqlalchemy.exc import SQLAlchemyError
 
-from classtide.server.store.database import first_line
+from classtide.core.errors import one_line
 
 log = logging.getLogger(__name__)
 
@@ -18,7 +18,7 @@ async def repeat(what: str, task: Callable[[], Awaitable[object]], every_s: floa
             if await task():
                 continue
         except (SQLAlchemyError, OSError) as error:
-            log.error("%s failed, and will be tried again: %s", what, first_line(error))
+            log.error("%s failed, and will be tried again: %s", what, one_line(error))
         except Exception:  # or it would stop for good without a word
             log.exception("%s failed", what)
         await asyncio.sleep(every_s)

@@ -10,13 +10,14 @@ from typing import NamedTuple
 from sqlalchemy import Engine
 from sqlalchemy.exc import SQLAlchemyError
 
+from classtide.core.errors import one_line
 from classtide.server import metrics
 from classtide.server.config import MAX_ROOM_SIZE, MAX_STREAMS
 from classtide.server.live.attendance import Attendance
 from classtide.server.live.pool import Pool
 from classtide.server.live.stream import ENDED, REFUSED, REPLACED, FrameStream
 from classtide.server.store.accounts import live_hashes
-from classtide.server.store.database import Record, first_line, now
+from classtide.server.store.database import Record, now
 from classtide.server.store.learners import Learner, learners_among
 from classtide.server.store.markers import open_questions
 from classtide.server.store.readings import Second, store_seconds
@@ -83,7 +84,7 @@ class Hub:
                 self._exchange, seconds, rooms, list(learners.values()), list(keyed.values())
             )
         except SQLAlchemyError as error:
-            log.error("Readings could not be stored, and will be tried again: %s", first_line(error))
+            log.error("Readings could not be stored, and will be tried again: %s", one_line(error))
             metrics.STORE_FAILURES.inc()
             self._unstored = (seconds + self._unstored)[-MAX_UNSTORED:]
             self._first_seconds |= rooms

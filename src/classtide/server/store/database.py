@@ -31,7 +31,7 @@ from sqlalchemy import (
 from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.exc import ArgumentError, SQLAlchemyError
 
-from classtide.core.errors import SetupError
+from classtide.core.errors import SetupError, one_line
 from classtide.server.config import MAX_TRANSACTIONS
 
 Record = Row[*tuple[Any, ...]]
@@ -144,12 +144,7 @@ def explaining(failure: str) -> Iterator[None]:
     except ArgumentError:  # its message may quote a password
         raise SetupError(URL_FORMS) from None
     except (SQLAlchemyError, ValueError) as error:
-        raise SetupError(f"{failure}: {first_line(error)}") from error
-
-
-def first_line(error: Exception) -> str:
-    """The later lines of PostgreSQL's errors quote the rows."""
-    return str(error).partition("\n")[0]
+        raise SetupError(f"{failure}: {one_line(error)}") from error
 
 
 def migrations(connection: Connection) -> Config:

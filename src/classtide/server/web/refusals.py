@@ -10,8 +10,8 @@ from pydantic import BaseModel
 from sqlalchemy.exc import DBAPIError, IntegrityError
 from starlette.exceptions import HTTPException
 
+from classtide.core.errors import one_line
 from classtide.lms.lti import Refused
-from classtide.server.store.database import first_line
 from classtide.server.web import lti, pages
 
 
@@ -50,7 +50,7 @@ async def _refusal(request: Request, error: HTTPException) -> Response:
 async def _unavailable(request: Request, error: Exception) -> Response:
     if isinstance(error, IntegrityError):
         return await _refusal(request, HTTPException(409, "Another request changed this meanwhile."))
-    logging.getLogger(__name__).error("A request failed: %s", first_line(error))
+    logging.getLogger(__name__).error("A request failed: %s", one_line(error))
     return await _refusal(request, HTTPException(503, "The server cannot use its storage just now."))
 
 
