@@ -63,7 +63,10 @@ def certificate(openssl, tmp_path_factory):
     ]
     subprocess.run(command, check=True, capture_output=True)
     return SimpleNamespace(
-        options=["--cert", cert, "--key", key], trust=ssl.create_default_context(cafile=cert)
+        cert=cert,
+        key=key,
+        options=["--cert", cert, "--key", key],
+        trust=ssl.create_default_context(cafile=cert),
     )
 
 

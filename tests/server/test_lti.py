@@ -8,7 +8,7 @@ import pytest
 from playwright.sync_api import expect
 
 from classtide.lms.lti import CLAIM
-from tests.support.lms import CLIENT_ID, new_key
+from tests.support.lms import CLIENT_ID, ROLE, new_key
 from tests.support.serving import Server
 
 STRANGERS_KEY = new_key()[0]
@@ -121,12 +121,54 @@ def test_roles_come_from_the_token_alone(platform, tool):
         ({"message_type": "LtiDeepLinkingRequest"}, "message_type"),
         ({"roles": "Instructor"}, "roles"),
         ({"resource_link": None}, "resource_link"),
+        ({"resource_link": []}, "resource_link"),
+        ({"context": {"title": "No id"}}, "context"),
+        ({"custom": ["room"]}, "custom"),
+        ({"nbf": int(time.time()) + 86400}, "in the future"),
     ],
 )
 def test_a_token_that_is_wrong_is_refused(platform, tool, changes, cause):
     answer = launch(platform, browser := tool.browser(), **changes)
     assert (answer.status_code, cause in answer.text) == (403, True)
     assert browser.get("/api/rooms").status_code == 401
+
+
+@pytest.mark.parametrize(
+    "changes",
+    [{"custom": []}, {"context": []}, {"context": {"id": 12, "title": 101}}, {"deployment_id": 7}],
+    ids=str,
+)
+def test_what_php_makes_of_empty_objects_and_numbers_is_taken(platform, tool, changes):
+    assert launch(platform, tool.browser(), **changes).headers["location"].startswith("/rooms/")
+
+
+@pytest.mark.parametrize(("ahead_s", "status"), [(10, 303), (55, 303), (90, 403)])
+def test_the_platforms_clock_may_be_a_minute_ahead(platform, tool, ahead_s, status):
+    then = int(time.time()) + ahead_s
+    assert launch(platform, tool.browser(), iat=then, nbf=then, exp=then + 60).status_code == status
+
+
+@pytest.mark.parametrize(
+    ("roles", "landing"),
+    [
+        (["membership#ContentDeveloper", "system/person#User"], "/rooms/"),  # Canvas's designer
+        (["membership/ContentDeveloper#ContentExpert"], "/rooms/"),
+        (["membership#Member", "membership#Manager"], "/join/"),  # a student who leads a group in Canvas
+        (["membership#Mentor"], "/join/"),  # Canvas's observer, often a parent
+        (["membership/Learner#Instructor"], "/join/"),
+        (["institution/person#Administrator", "institution/person#Instructor"], "/join/"),
+        ([], "/join/"),
+    ],
+    ids=str,
+)
+def test_only_the_courses_staff_reach_its_dashboard(platform, tool, roles, landing):
+    answer = launch(platform, tool.browser(), roles=[ROLE + role for role in roles])
+    assert answer.headers["location"].startswith(landing)
+
+
+def test_a_refusal_is_logged_in_one_line(tool):
+    tool.browser().post("/lti/launch", data={"error": "access\ndenied"})
+    assert "A launch was refused: 'the platform sent no token (access\\ndenied)'" in tool.log.read_text()
 
 
 def test_a_launch_works_once_and_only_in_the_browser_that_began_it(platform, tool):

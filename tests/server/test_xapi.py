@@ -6,21 +6,23 @@ import signal
 import subprocess
 import time
 from contextlib import ExitStack, suppress
+from email.utils import formatdate
 
 import httpx
 import pytest
 from sqlalchemy import func, select, update
 
 from classtide.lms.settings import RecordStore
-from classtide.lms.xapi import EXTENSION, put_statement
-from classtide.server.store import learners, rooms, schema
-from classtide.server.summaries import send_summaries
+from classtide.lms.xapi import EXTENSION, NotStored, Rejected, put_statement
+from classtide.server.store import learners, outbox, rooms, schema
+from classtide.server.summaries import retry_rejected, send_summaries
 from tests.server.test_storage import class_of
 from tests.support.clients import attend, eventually, stream
 from tests.support.needs import need
 from tests.support.paths import ROOT
 from tests.support.postgres import free_port
 from tests.support.serving import Server, join
+from tests.support.sites import Site
 
 RALPH = ROOT / "build/ralph/bin/ralph"
 ORIGIN = "https://class.example.edu"
@@ -115,6 +117,67 @@ def test_a_refusal_or_a_lost_answer_is_retried_and_stored_once(engine, ralph):
     assert (waiting(engine), len(ralph.statements(room.id))) == (0, 2)
 
 
+def store_at(site):
+    return RecordStore(endpoint=site.url, username="ada", password="secret")
+
+
+def undelivered(engine, room):
+    with engine.connect() as db:
+        return outbox.count_undelivered(db, room.id)
+
+
+def test_a_rejected_statement_blocks_no_other_and_is_kept_for_the_next_start(engine, ralph, caplog):
+    room, _ = ended_class(engine, ralph.store.host, ["..", ".."], [])
+    send_summaries(engine, RecordStore(**{**dict(ralph.store), "password": "wrong"}), ORIGIN)
+    waiting(engine)
+    with engine.begin() as db:
+        row = db.execute(select(schema.outbox)).first()
+        change = update(schema.outbox).where(schema.outbox.c.id == row.id)
+        db.execute(change.values(statement=row.statement | {"verb": "unheard of"}))
+    for _ in range(3):
+        send_summaries(engine, ralph.store, ORIGIN)
+    assert (undelivered(engine, room), len(ralph.statements(room.id))) == ((0, 1), 2)
+    assert caplog.text.count(f"rejected a summary of room {room.id}") == 1 and "verb" in caplog.text
+
+    with engine.begin() as db:
+        db.execute(change.values(statement=row.statement))
+    retry_rejected(engine)
+    send_summaries(engine, ralph.store, ORIGIN)
+    assert (undelivered(engine, room), len(ralph.statements(room.id))) == ((0, 0), 3)
+
+
+@pytest.mark.parametrize(
+    ("status", "header", "outcome"),
+    [
+        *[(status, "", (Rejected, 0)) for status in (400, 413)],
+        *[(status, "", (NotStored, 0)) for status in (200, 401, 403, 404, 500)],
+        (429, "120", (NotStored, 120)),
+        (503, 600, (NotStored, pytest.approx(600, abs=5))),
+        (503, -600, (NotStored, 0)),
+        (429, "99999999999999999999", (NotStored, 3600)),
+        (429, "soon", (NotStored, 0)),
+        (429, "Fri, 31 Dec 99999 23:59:59 GMT", (NotStored, 0)),
+    ],
+)
+def test_an_answer_says_whether_and_when_to_try_again(status, header, outcome):
+    header = formatdate(time.time() + header, usegmt=True) if isinstance(header, int) else header
+    with Site(lambda _: (status, {"retry-after": header}, b"")) as site, pytest.raises(NotStored) as raised:
+        put_statement(store_at(site), {"id": "1"})
+    assert (raised.type, raised.value.retry_after_s) == outcome
+
+
+def test_a_pause_that_the_store_asks_for_holds_for_every_statement(engine, monkeypatch):
+    with Site(lambda _: (429, {"retry-after": "900"}, b"")) as site:
+        both = [ended_class(engine, store_at(site).host, [".."], [])[0] for _ in range(2)]
+        started = int(time.time())
+        for later_s, requests in [(0, 1), (0, 1), (899, 1), (902, 5)]:
+            monkeypatch.setattr(outbox, "now", lambda later_s=later_s: started + later_s)
+            send_summaries(engine, store_at(site), ORIGIN)
+            site.answer = lambda _: (204, {}, b"")
+            assert len(site.requests) == requests
+    assert [undelivered(engine, room) for room in both] == [(0, 0)] * 2
+
+
 @pytest.mark.slow
 def test_a_class_that_ends_in_an_outage_arrives_after_a_restart(ralph, tmp_path):
     settings = tmp_path / "lms.toml"
@@ -129,6 +192,7 @@ def test_a_class_that_ends_in_an_outage_arrives_after_a_restart(ralph, tmp_path)
         attend([stack.enter_context(stream(server, join(teacher, room, "Zoë"), room))], 2)
         teacher.post(f"/api/rooms/{room['id']}/end")
         eventually(lambda: "cannot be reached" in server.log.read_text())
+        assert "2 waiting, 0 rejected" in teacher.get(f"/rooms/{room['id']}").text
         time.sleep(0.3)  # a kill between a try and its record would cost the lease's 30 s
         server.stop()
         ralph.start()

@@ -2,8 +2,6 @@
 
 import html
 import json
-import threading
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from types import SimpleNamespace
 from urllib.parse import parse_qsl, urlsplit
 
@@ -12,6 +10,8 @@ from lti1p3platform.ltiplatform import LTI1P3PlatformConfAbstract
 from lti1p3platform.message_launch import MessageLaunchAbstract
 from lti1p3platform.oidc_login import OIDCLoginAbstract
 from lti1p3platform.registration import Registration
+
+from tests.support.sites import Site
 
 ROLE = "http://purl.imsglobal.org/vocab/lis/v2/"
 ROLES = {
@@ -48,12 +48,13 @@ class Launch(MessageLaunchAbstract):
 
 class Platform(LTI1P3PlatformConfAbstract):
     def init_platform_config(self):
-        self._server = ThreadingHTTPServer(("127.0.0.1", 0), self._handler())
-        self.url = f"http://localhost:{self._server.server_port}"  # to a browser, another site than 127.0.0.1
+        headers = {"content-type": "text/html; charset=utf-8"}
+        self._site = Site(lambda request: (200, headers, self._page(request.path).encode()))
+        self.url = self._site.url.replace("127.0.0.1", "localhost")  # to a browser, that is another site
         self._registration = Registration().set_iss(self.url).set_client_id(CLIENT_ID)
         self._registration.set_deployment_id(DEPLOYMENT_ID)
         self.rotate_key()
-        threading.Thread(target=self._server.serve_forever, daemon=True).start()
+        self._site.__enter__()
 
     def get_registration_by_params(self):
         return self._registration
@@ -85,8 +86,7 @@ class Platform(LTI1P3PlatformConfAbstract):
         return Launch(SimpleNamespace(get_data=asked), self).lti_launch()
 
     def close(self):
-        self._server.shutdown()
-        self._server.server_close()
+        self._site.__exit__()
 
     def _page(self, url):
         if url.startswith("/keys"):
@@ -102,16 +102,3 @@ class Platform(LTI1P3PlatformConfAbstract):
             form = f'<form method="post" action="{fields["launch_url"]}">{inputs}</form>'
             return f"{form}<script>document.forms[0].submit()</script>"
         return ""
-
-    def _handler(platform):
-        class Handler(BaseHTTPRequestHandler):
-            def do_GET(self):
-                self.send_response(200)
-                self.send_header("content-type", "text/html; charset=utf-8")
-                self.end_headers()
-                self.wfile.write(platform._page(self.path).encode())
-
-            def log_message(self, *_):
-                pass
-
-        return Handler

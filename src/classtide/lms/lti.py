@@ -2,22 +2,25 @@
 
 import hmac
 import re
+import time
 from collections.abc import Mapping, Sequence
-from functools import cache
-from typing import Literal
+from typing import Annotated, Literal
 from urllib.parse import urlencode
 
 import jwt
-from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
 
 from classtide.core.errors import ClasstideError
+from classtide.lms.keys import signing_key
 from classtide.lms.settings import Platform
 
 CLAIM = "https://purl.imsglobal.org/spec/lti/claim/"
-CLOCK_SKEW_S = 5
+AHEAD_S, EXPIRED_S = 60, 5  # leeway for a token that is dated in the future, and for one that has expired
 # Roles in this course only: a student here may be the institution's instructor elsewhere.
+# Canvas's designers are content developers. Its managers are students who lead a group.
+STAFF = "(Instructor|ContentDeveloper)"
 INSTRUCTOR = re.compile(
-    r"Instructor|http://purl\.imsglobal\.org/vocab/lis/v2/membership(#Instructor|/Instructor#\w+)"
+    rf"{STAFF}|http://purl\.imsglobal\.org/vocab/lis/v2/membership(#{STAFF}|/{STAFF}#\w+)"
 )
 CAUSES: dict[type[Exception], str] = {
     jwt.InvalidSignatureError: "its signature is wrong",
@@ -35,7 +38,13 @@ class Refused(ClasstideError):
     """The message is the cause, to follow the word "because"."""
 
 
+# PHP writes an empty object as [], and an id from its database may come as a number.
+EmptyIsNone = BeforeValidator(lambda claim: None if claim in ([], {}) else claim)
+
+
 class Titled(BaseModel):
+    model_config = ConfigDict(coerce_numbers_to_str=True)
+
     id: str = Field(min_length=1)
     title: str | None = None
 
@@ -43,15 +52,15 @@ class Titled(BaseModel):
 class Launch(BaseModel):
     """All that is taken from a token. Who the person is, is not part of it."""
 
-    model_config = ConfigDict(alias_generator=lambda name: CLAIM + name)
+    model_config = ConfigDict(alias_generator=lambda name: CLAIM + name, coerce_numbers_to_str=True)
 
     version: Literal["1.3.0"]
     message_type: Literal["LtiResourceLinkRequest"]
     deployment_id: str
     roles: list[str]
     resource_link: Titled
-    context: Titled | None = None
-    custom: dict[str, object] | None = None
+    context: Annotated[Titled | None, EmptyIsNone] = None
+    custom: Annotated[dict[str, object] | None, EmptyIsNone] = None
 
     @property
     def is_instructor(self) -> bool:
@@ -105,11 +114,11 @@ def verify(platform: Platform, token: str, nonce: str) -> Launch:
     try:
         claims = jwt.decode(
             token,
-            _keys(platform.keyset_url).get_signing_key_from_jwt(token).key,
+            signing_key(platform.keyset_url, token),
             algorithms=["RS256"],
             issuer=[platform.issuer],
             audience=platform.client_id,
-            leeway=CLOCK_SKEW_S,
+            leeway=AHEAD_S,
             options={"require": ["exp", "iat", "nonce"]},
         )
         launch = Launch.model_validate(claims)
@@ -118,10 +127,10 @@ def verify(platform: Platform, token: str, nonce: str) -> Launch:
     except ValidationError as error:
         claim = str(error.errors()[0]["loc"][0]).removeprefix(CLAIM)
         raise Refused(f"its {claim} is missing, or is not that of an LTI 1.3 link") from None
-    except (jwt.PyJWTError, ValueError, TypeError, OSError) as error:
-        raise Refused(
-            CAUSES.get(type(error), "its token, or the platform's key set, cannot be read")
-        ) from error
+    except (jwt.PyJWTError, ValueError, TypeError) as error:
+        raise Refused(CAUSES.get(type(error), "its token cannot be read")) from error
+    if int(claims["exp"]) <= time.time() - EXPIRED_S:
+        raise Refused(CAUSES[jwt.ExpiredSignatureError])
     own = platform.client_id
     if claims["aud"] not in (own, [own]) or claims.get("azp", own) != own:
         raise Refused(CAUSES[jwt.InvalidAudienceError])
@@ -132,9 +141,3 @@ def verify(platform: Platform, token: str, nonce: str) -> Launch:
     if launch.is_instructor and not claims.get("sub"):
         raise Refused("an instructor's token must say who they are")
     return launch
-
-
-@cache
-def _keys(keyset_url: str) -> jwt.PyJWKClient:
-    """An unknown key is looked up at once, and a withdrawn one is forgotten within five minutes."""
-    return jwt.PyJWKClient(keyset_url, lifespan=300, timeout=5, cooldown_duration=0)

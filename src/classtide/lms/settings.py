@@ -4,31 +4,26 @@ from pathlib import Path
 from typing import Annotated
 from urllib.parse import urlsplit
 
-from pydantic import (
-    AfterValidator,
-    BaseModel,
-    ConfigDict,
-    Field,
-    SecretStr,
-    StringConstraints,
-    ValidationError,
-)
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, SecretStr, ValidationError
 
 from classtide.core.errors import InputError
+from classtide.core.fields import Text
 from classtide.media.text import read_toml
 
 
-def _secure(url: str) -> str:
+def is_secure(url: str, allow_loopback: bool = True) -> bool:
     parts = urlsplit(url)
     is_local = parts.scheme == "http" and parts.hostname in ("localhost", "127.0.0.1", "::1")
-    if not (is_local or (parts.scheme == "https" and parts.hostname)) or parts.port == 0 or parts.username:
+    is_private = (is_local and allow_loopback) or (parts.scheme == "https" and bool(parts.hostname))
+    return is_private and parts.port != 0 and not parts.username
+
+
+def _secure(url: str) -> str:
+    if not is_secure(url):
         raise ValueError("it must be an https:// address, with no password in it")
     return url
 
 
-Text = Annotated[
-    str, StringConstraints(strip_whitespace=True, min_length=1, pattern=r"^[^\x00-\x1f\x7f-\x9f]*$")
-]
 Url = Annotated[Text, AfterValidator(_secure)]
 
 

@@ -1,20 +1,24 @@
 """xAPI 1.0.3 statements, and putting one in a learning record store."""
 
+import time
 import uuid
+from contextlib import suppress
 from datetime import UTC, datetime
+from email.utils import mktime_tz, parsedate_tz
 from typing import Any, NamedTuple
-
-import httpx
 
 from classtide.core.curve import Curve
 from classtide.core.errors import ClasstideError
 from classtide.core.states import STATES
 from classtide.core.verdict import Dip
+from classtide.lms.client import NoAnswer, request
 from classtide.lms.settings import RecordStore
 
 EXTENSION = "urn:classtide:xapi:"
 ADL = "http://adlnet.gov/expapi"
-TIMEOUT_S = 10
+STORED = (204, 409)  # a store may answer 409 for an id that it has
+REJECTED = (400, 413, 422)  # invalid, or too large. xAPI does not list 422, but web frameworks use it for 400
+MAX_RETRY_AFTER_S = 3600
 
 
 class Activity(NamedTuple):
@@ -27,7 +31,15 @@ class Activity(NamedTuple):
 
 
 class NotStored(ClasstideError):
-    pass
+    """The store, the way to it or our credentials are at fault, so a later try may work."""
+
+    def __init__(self, cause: str, retry_after_s: int = 0) -> None:
+        super().__init__(cause)
+        self.retry_after_s = retry_after_s
+
+
+class Rejected(NotStored):
+    """The store finds fault with this statement, and would do so again."""
 
 
 def class_statement(activity: Activity, curve: Curve, dips: list[Dip]) -> dict[str, Any]:
@@ -44,18 +56,32 @@ def learner_statement(activity: Activity, curve: Curve) -> dict[str, Any]:
 def put_statement(store: RecordStore, statement: dict[str, Any]) -> None:
     """Putting one id again changes nothing, so this may be repeated until it is known to have worked."""
     try:
-        answer = httpx.put(
+        answer = request(
+            "PUT",
             f"{store.endpoint.rstrip('/').removesuffix('/statements')}/statements",
             params={"statementId": statement["id"]},
             json=statement,
             auth=(store.username, store.password.get_secret_value()),
             headers={"X-Experience-API-Version": "1.0.3"},
-            timeout=TIMEOUT_S,
         )
-    except (httpx.HTTPError, httpx.InvalidURL) as error:
-        raise NotStored(f"it cannot be reached ({type(error).__name__})") from error
-    if answer.status_code not in (204, 409):  # a store may answer 409 for an id that it has
-        raise NotStored(f"it answered {answer.status_code}")
+    except NoAnswer as error:
+        raise NotStored(str(error)) from error
+    cause = f"it answered {answer.status}"
+    if answer.status in REJECTED:
+        raise Rejected(f"{cause}, {answer.body[:300].decode(errors='replace')!a}")
+    if answer.moved_to:  # learners were told one host, and the password is for that one
+        raise NotStored(f"{cause}, a redirect to {answer.moved_to:.200}, which is not followed")
+    if answer.status not in STORED:
+        raise NotStored(cause, _retry_after_s(answer.headers.get("retry-after", "")))
+
+
+def _retry_after_s(header: str) -> int:
+    """It is a number of seconds or a date."""
+    with suppress(ValueError, OverflowError):
+        date = parsedate_tz(header)
+        wait_s = mktime_tz(date) - int(time.time()) if date else int(header)
+        return min(max(wait_s, 0), MAX_RETRY_AFTER_S)
+    return 0
 
 
 def _statement(

@@ -41,6 +41,7 @@ def create_app(config: Config, engine: Engine, origin: str) -> FastAPI:
             ),
         ]
         if store := config.lms.xapi:
+            summaries.retry_rejected(engine)
             send = partial(asyncio.to_thread, summaries.send_summaries, engine, store, origin)
             loops.append(repeat("Sending summaries", send, summaries.EVERY_S))
         tasks = [asyncio.create_task(loop) for loop in loops]

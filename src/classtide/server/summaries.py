@@ -21,6 +21,12 @@ A_TURN = 50  # statements; a turn cannot be stopped, so it must not hold up the 
 log = logging.getLogger(__name__)
 
 
+def retry_rejected(engine: Engine) -> None:
+    """Once at each start, since the operator may have mended the store or the settings."""
+    with engine.begin() as db:
+        outbox.requeue_rejected(db)
+
+
 def send_summaries(engine: Engine, store: RecordStore, origin: str) -> None:
     with engine.begin() as db:
         if room := outbox.unsummarised_room(db, store.host):
@@ -31,11 +37,19 @@ def send_summaries(engine: Engine, store: RecordStore, origin: str) -> None:
                 return
         try:
             xapi.put_statement(store, row.statement)
+        except xapi.Rejected as error:
+            log.error("The record store rejected a summary of room %s: %s", row.room_id, error)
+            metrics.STATEMENTS.labels("rejected").inc()
+            with engine.begin() as db:
+                outbox.set_aside(db, row)
+            continue
         except xapi.NotStored as error:
             log.warning("A summary is kept for later, as the record store did not take it: %s", error)
             metrics.STATEMENTS.labels("postponed").inc()
             with engine.begin() as db:
                 outbox.postpone(db, row)
+                if error.retry_after_s:
+                    outbox.pause(db, store.host, error.retry_after_s)
             return
         metrics.STATEMENTS.labels("stored").inc()
         with engine.begin() as db:

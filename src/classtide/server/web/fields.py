@@ -5,6 +5,8 @@ from typing import Annotated
 
 from pydantic import AfterValidator, StringConstraints
 
+from classtide.core.fields import Text
+
 
 def _origin(text: str) -> str:
     """As a browser states it."""
@@ -16,12 +18,7 @@ def _origin(text: str) -> str:
     return f"{scheme}://{host}{'' if (scheme, port) in (('https', ':443'), ('http', ':80')) else port}"
 
 
-Line = Annotated[
-    str,
-    StringConstraints(
-        strip_whitespace=True, min_length=1, max_length=120, pattern=r"^[^\x00-\x1f\x7f-\x9f]*$"
-    ),
-]
+Line = Annotated[Text, StringConstraints(max_length=120)]
 Username = Annotated[Line, AfterValidator(str.casefold)]
 Password = Annotated[str, StringConstraints(min_length=10, max_length=200)]
 Secret = Annotated[str, StringConstraints(max_length=200)]

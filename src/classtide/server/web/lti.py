@@ -1,5 +1,6 @@
 """Launches from a learning platform. A course owns its rooms as a teacher would; no person is recorded."""
 
+import logging
 from typing import Annotated
 from urllib.parse import parse_qsl
 
@@ -21,6 +22,7 @@ FRAMABLE = {"content-security-policy": "default-src 'self'; img-src data:"}
 LOGIN_FIELDS = ("iss", "client_id", "login_hint", "lti_message_hint")
 
 router = APIRouter(prefix="/lti", include_in_schema=False)
+log = logging.getLogger(__name__)
 
 
 async def _fields(request: Request) -> dict[str, str]:
@@ -87,6 +89,7 @@ def own_keys() -> dict[str, list[str]]:
 
 
 async def refuse_launch(request: Request, error: lti.Refused) -> Response:
+    log.warning("A launch was refused: %a", str(error))  # escaped, since it may quote the request
     advice = f"That is because {error}. Open it from your course again, in a new window."
     return page("refusal.html", 403, FRAMABLE, message="The launch was refused", advice=advice)
 

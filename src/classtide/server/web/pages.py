@@ -9,7 +9,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from classtide.core.states import STATES
 from classtide.server.config import MIN_ANONYMOUS
-from classtide.server.store import accounts, rooms
+from classtide.server.store import accounts, outbox, rooms
 from classtide.server.web.context import App, Db, JoinedRoom, OwnRoom, SignedIn
 from classtide.server.web.rooms import describe_room
 
@@ -46,7 +46,7 @@ def home_page(db: Db, teacher: SignedIn) -> HTMLResponse:
 
 
 @router.get("/rooms/{room_id}")
-def dashboard_page(request: Request, room: OwnRoom, app: App) -> HTMLResponse:
+def dashboard_page(request: Request, db: Db, room: OwnRoom, app: App) -> HTMLResponse:
     described = describe_room(room, request)
     return page(
         "room.html",
@@ -54,6 +54,7 @@ def dashboard_page(request: Request, room: OwnRoom, app: App) -> HTMLResponse:
         qr=segno.make(described.join_url, micro=False).svg_data_uri(omitsize=True, light="white"),
         is_local=described.join_url.startswith("http://"),
         has_video=app.config.lesson_video(room.id).exists(),
+        undelivered=outbox.count_undelivered(db, room.id),
         states=STATES,
         min_anonymous=MIN_ANONYMOUS,
     )
