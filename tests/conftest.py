@@ -10,6 +10,7 @@ from playwright.sync_api import sync_playwright
 import classtide
 from benchmarks.data import DATA
 from classtide.faces import weights
+from tests.support.commands import NO_SITE
 from tests.support.labelled import write_daisee, write_photos
 from tests.support.lms import Platform
 from tests.support.needs import need
@@ -20,6 +21,7 @@ settings.register_profile(
     "seeded", derandomize=True, deadline=None, max_examples=int(os.environ.get("EXAMPLES", 60)), database=None
 )
 settings.load_profile("seeded")
+os.environ.update(NO_SITE)
 
 
 @pytest.fixture(scope="session")

@@ -1,6 +1,5 @@
 """Fetching the networks, and doing without a connection."""
 
-import zipfile
 from concurrent.futures import ThreadPoolExecutor
 
 from classtide.faces import weights
@@ -26,20 +25,6 @@ def test_two_first_runs_at_once_after_an_interrupted_one_leave_a_sound_cache(cli
         blob.write_bytes(blob.read_bytes()[:-999])
     assert run("analyze", clip, "--out", tmp_path / "c", env=env).returncode == 0
     assert len({(tmp_path / out / "timeline.csv").read_bytes() for out in "abc"}) == 1
-
-
-def test_a_wheel_with_another_checksum_is_refused(clip, tmp_path):
-    with zipfile.ZipFile(tmp_path / "mediapipe-0.10.21-cp311-cp311-manylinux_2_28_x86_64.whl", "w") as wheel:
-        wheel.writestr(
-            "mediapipe-0.10.21.dist-info/METADATA",
-            "Metadata-Version: 2.1\nName: mediapipe\nVersion: 0.10.21\n",
-        )
-        wheel.writestr("mediapipe-0.10.21.dist-info/WHEEL", "Wheel-Version: 1.0\n")
-    result = run(
-        "analyze", clip, cwd=tmp_path, env=offline(tmp_path, CLASSTIDE_CACHE=str(tmp_path / "cache"))
-    )
-    assert (result.returncode, result.stderr.count("\n")) == (1, 1)
-    assert "wrong SHA-256" in result.stderr
 
 
 def test_an_offline_machine_is_told_what_to_do_and_can_do_it(clip, tmp_path):

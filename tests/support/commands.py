@@ -4,9 +4,12 @@ import os
 import subprocess
 import sys
 
+# No test may turn to Google's site for the face networks, even when pip fails.
+NO_SITE = {"CLASSTIDE_NETWORKS_URL": "file:///no-site-in-tests"}
+
 
 def environment(**changes):
-    return {**{k: v for k, v in os.environ.items() if not k.startswith("CLASSTIDE_")}, **changes}
+    return {**{k: v for k, v in os.environ.items() if not k.startswith("CLASSTIDE_")}, **NO_SITE, **changes}
 
 
 WITHOUT_TORCH = """
