@@ -10,10 +10,12 @@ import cv2
 from classtide.core.errors import InputError
 from classtide.core.frame import Frame
 
+POLL_S = 0.005  # shorter than a camera's frame, so that its queue still drains
+
 
 def webcam_frames(camera: int | Path, rate_fps: float) -> Generator[Frame, None, None]:
     """Yield frames as they happen. A file stands in for a camera by playing at its own pace."""
-    cv2.utils.logging.setLogLevel(cv2.utils.logging.LOG_LEVEL_SILENT)
+    getattr(cv2.utils, "logging", cv2).setLogLevel(0)  # silent; OpenCV 4.11 keeps this at the top level
     capture = (
         cv2.VideoCapture(camera) if isinstance(camera, int) else cv2.VideoCapture(str(camera.absolute()))
     )
@@ -35,6 +37,8 @@ def webcam_frames(camera: int | Path, rate_fps: float) -> Generator[Frame, None,
             if time_s >= due_s and (picture := capture.retrieve())[0]:
                 due_s = (math.floor(time_s * rate_fps) + 1) / rate_fps
                 yield Frame(cv2.cvtColor(picture[1], cv2.COLOR_BGR2RGB), time_s)
+            if not is_file:  # DirectShow's grab does not wait for a frame, so this loop would fill a core
+                time.sleep(max(0.0, started + time_s + POLL_S - time.monotonic()))
             if not capture.grab():
                 return
     finally:
