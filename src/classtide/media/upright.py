@@ -2,13 +2,18 @@
 
 import struct
 from fractions import Fraction
+from typing import Any
 
+import av
 import cv2
 import numpy as np
 from av import VideoFrame
 from av.video.reformatter import VideoReformatter
 
 from classtide.core.frame import Pixels
+
+# macOS 13 gets PyAV 15, which has no such option.
+ONE_THREAD: dict[str, Any] = {"threads": 1} if av.__version__ >= "18" else {}
 
 
 class Upright:
@@ -19,7 +24,7 @@ class Upright:
     def pixels(self, frame: VideoFrame) -> Pixels:
         width = max(1, round(frame.width * self._pixel_aspect))
         pixels: Pixels = self._reformatter.reformat(
-            frame, width, frame.height, "rgb24", threads=1
+            frame, width, frame.height, "rgb24", **ONE_THREAD
         ).to_ndarray()
         if matrix := frame.side_data.get("DISPLAYMATRIX"):
             # The matrix sends (x, y) to (ax + cy, bx + dy), which covers mirroring as well as turning.
