@@ -1,20 +1,22 @@
 """classtide watch"""
 
+import dataclasses
 import sys
 from contextlib import closing, suppress
-from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from classtide.cli.options import ExcludeRegions, ModelFolder, Rate, settings_from
+from classtide.cli.options import ExcludeRegions, ModelFolder, Rate, Replace, settings_from
 from classtide.cli.terminal import announce_download, printable, say
 from classtide.core.cores import keep_to_cores
+from classtide.core.settings import Settings
 from classtide.core.words import clock, percent
 
 if TYPE_CHECKING:
     from classtide.core.reading import Reading
+    from classtide.core.timeline import Timeline
 
 
 def watch(
@@ -24,20 +26,29 @@ def watch(
     model: ModelFolder = None,
     rate: Rate = None,
     exclude_region: ExcludeRegions = None,
+    replace: Replace = False,
 ) -> None:
     """Show engagement before the local webcam, until Ctrl+C. No picture is kept."""
     keep_to_cores()
     settings = settings_from(rate, exclude_region)
 
-    from classtide.analysis.analyzer import Analyzer
     from classtide.batch.folder import ResultFolder
-    from classtide.batch.results import TIMELINE_FILES, write_results
+    from classtide.batch.results import RECORDING_FILES, TIMELINE_FILES, write_results
+
+    if not out:
+        _follow(camera, seconds, settings, model)
+        return
+    with (folder := ResultFolder(out, replace=replace)).claimed():
+        folder.check(TIMELINE_FILES, beside=RECORDING_FILES)
+        say(f"Report: {write_results(_follow(camera, seconds, settings, model), folder, None).resolve()}")
+
+
+def _follow(camera: str, seconds: float | None, settings: Settings, model: Path | None) -> "Timeline":
+    from classtide.analysis.analyzer import Analyzer
     from classtide.core.frame import MAX_DURATION_S
     from classtide.media.webcam import webcam_frames
     from classtide.report.verdict import summarise_with_notes
 
-    if out:
-        ResultFolder(out).check(TIMELINE_FILES)
     announce_download()
     analyzer, shown = Analyzer(settings, "Webcam", model=model), ""
     frames = webcam_frames(
@@ -55,12 +66,11 @@ def watch(
             shown = status
 
     timeline = analyzer.finish()
-    timeline = replace(timeline, source=replace(timeline.source, kind="webcam"))
+    timeline = dataclasses.replace(timeline, source=dataclasses.replace(timeline.source, kind="webcam"))
     say()
     for line in summarise_with_notes(timeline):
         say(line)
-    if out:
-        say(f"Report: {write_results(timeline, ResultFolder(out), None).resolve()}")
+    return timeline
 
 
 def _describe(reading: "Reading") -> str:

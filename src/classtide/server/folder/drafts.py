@@ -42,6 +42,6 @@ def _lock_of(draft: Path) -> Path:
 
 def _delete(draft: Path) -> None:
     shutil.rmtree(draft, ignore_errors=True)
-    for file in (draft, _lock_of(draft)):  # up to release 0.3, a draft was a plain file
+    for file in (draft, _lock_of(draft)):  # up to release 0.2, a draft was a plain file
         with suppress(OSError):  # Windows keeps an open file, which its writer then deletes
             file.unlink()

@@ -15,7 +15,7 @@ from classtide.server.folder import contents
 from classtide.server.store import recordings
 
 EIGHT = "[a-z0-9_]" * 8  # random characters, as a glob
-# Up to release 0.3, transcripts and rooms' exports passed through temporary folders.
+# Up to release 0.2, transcripts and rooms' exports passed through temporary folders.
 LEFT_BY_A_KILL = (
     worker.TRANSCRIPT,
     *(f".{name}.{EIGHT}.part" for name in (worker.TRANSCRIPT, *TIMELINE_FILES, "totals.csv")),

@@ -6,16 +6,16 @@ from urllib.parse import parse_qsl
 
 from fastapi import APIRouter, Depends, Request, Response
 from fastapi.responses import RedirectResponse
-from sqlalchemy import Connection
 
 from classtide.lms import lti
 from classtide.lms.settings import Platform
-from classtide.server.config import MAX_CLASS_S, RETENTION_DAYS, Config
+from classtide.server.config import MAX_CLASS_S
 from classtide.server.store import accounts, rooms
 from classtide.server.store.database import hash_of
 from classtide.server.web.accounts import start_session
 from classtide.server.web.context import App, own_origin, throttle
 from classtide.server.web.pages import page
+from classtide.server.web.rooms import open_room
 
 # These two pages hold nothing private, and a platform's own address need not be its issuer's.
 FRAMABLE = {"content-security-policy": "default-src 'self'; img-src data:"}
@@ -74,7 +74,7 @@ def end_launch(request: Request, fields: Fields, app: App) -> Response:
             raise lti.Refused("it was used already")
         course_id, is_new = accounts.enter_course(db, launch.course(platform), launch.title)
         if is_new:
-            _open_first_room(db, app.config, course_id, launch.title)
+            open_room(db, app.config, course_id, launch.title)
         response = _landing(launch, rooms.rooms_of(db, course_id))
         if launch.is_instructor:  # briefly, since the platform may take the role away
             start_session(db, course_id, request, response, MAX_CLASS_S)
@@ -92,11 +92,6 @@ async def refuse_launch(request: Request, error: lti.Refused) -> Response:
     log.warning("A launch was refused: %a", str(error))  # escaped, since it may quote the request
     advice = f"That is because {error}. Open it from your course again, in a new window."
     return page("refusal.html", 403, FRAMABLE, message="The launch was refused", advice=advice)
-
-
-def _open_first_room(db: Connection, config: Config, course_id: str, title: str) -> None:
-    settings = {"title": title, "kind": "live", "origins": [], "retention_days": RETENTION_DAYS}
-    rooms.create_room(db, course_id, config.about_model, record_store=config.record_store, **settings)
 
 
 def _landing(launch: lti.Launch, own: list[rooms.Room]) -> Response:
