@@ -64,7 +64,7 @@ def _shut_eyes(pixels: Pixels, mesh: Mesh) -> Pixels:
     """Stretch each upper eyelid down to the lower one."""
     rows, columns = np.indices(pixels.shape[:2], np.float32)
     for on_right in (False, True):
-        contour = default_reader().eyes.contour(Pyramid(pixels), mesh, on_right)
+        contour = default_reader().eyes.landmarks(Pyramid(pixels), mesh, on_right)[0][:16]
         lower, upper = np.sort(contour[:9]), np.sort(np.append(contour[9:], contour[[0, 8]]))
         width = lower[-1].real - lower[0].real
         for x in range(round(lower[0].real), round(lower[-1].real) + 1):

@@ -17,41 +17,91 @@ class Baseline(NamedTuple):
     yaw_deg: float = 0.0
     pitch_deg: float = 0.0
     eye_openness: float = 0.29
+    lid_arch: float = 0.14
     mouth_width: float = 0.56
+    gaze_deg: float = 0.0
+    sweep_deg: float = 0.0  # how far their gaze ranges either way as they read
+    has_screen: bool = True  # false if they face so far aside that it cannot be told where their screen is
 
 
-def learn_baseline(samples: Floats, options: BaselineOptions) -> Baseline:
+def learn_baseline(times_s: Floats, samples: Floats, options: BaselineOptions) -> Baseline:
     """Learn from rows of cues."""
     cues = dict(zip(Cues._fields, samples.T, strict=True))
-    default, eyes = Baseline(), cues["eye_openness"]
-
-    def typical(values: Floats, percentile: int, bounds: Range, default: float) -> float:
-        kept = values[~np.isnan(values)]
-        return (
-            float(np.clip(np.percentile(kept, percentile), *bounds))
-            if len(kept) >= options.min_samples
-            else default
-        )
-
+    yaw_deg = _way_to_screen(times_s, cues["yaw_deg"], options)
+    gaze_deg, sweep_deg = _gaze(cues["gaze_deg"], cues["yaw_deg"], yaw_deg, options)
+    widths = cues["mouth_width"][~np.isnan(cues["mouth_width"])]
     return Baseline(
-        _way_to_screen(cues["yaw_deg"], options) if len(samples) >= options.min_yaw_samples else 0.0,
-        _most_frontal(
-            cues["pitch_deg"], options.pitch_range_deg, options.pitch_bounds_deg, options.min_samples
-        ),
-        typical(eyes[eyes >= options.least_open], 80, options.eye_bounds, default.eye_openness),
-        typical(cues["mouth_width"], 30, options.mouth_width_bounds, default.mouth_width),
+        yaw_deg,
+        _most_frontal(cues["pitch_deg"], options.pitch_range_deg, options.pitch_bounds_deg, options.min_samples),
+        *_open_eyes(cues["eye_openness"], cues["lid_arch"], options),
+        _typical(widths, 30, options.mouth_width_bounds)
+        if len(widths) >= options.min_samples
+        else Baseline().mouth_width,
+        gaze_deg,
+        sweep_deg,
+        abs(yaw_deg) <= options.farthest_screen_deg,
     )
 
 
-def _way_to_screen(yaws_deg: Floats, options: BaselineOptions) -> float:
+def _open_eyes(openness: Floats, arches: Floats, options: BaselineOptions) -> tuple[float, float]:
+    """A few samples may show that eyes are wide. It takes many to show that they are narrow, and not shut."""
+    default = Baseline()
+    are_open = np.where(np.isnan(arches), openness >= options.least_open, arches >= options.least_arch)
+    if are_open.sum() < 2:
+        return default.eye_openness, default.lid_arch
+    own_openness = _typical(openness[are_open], 80, options.eye_bounds)
+    arches = arches[are_open & ~np.isnan(arches)]
+    own_arch = _typical(arches, 80, options.arch_bounds) if len(arches) else default.lid_arch
+    if are_open.sum() >= max(options.min_samples, np.count_nonzero(~np.isnan(openness)) / 2):
+        return own_openness, own_arch
+    return max(own_openness, default.eye_openness), max(own_arch, default.lid_arch)
+
+
+def _way_to_screen(times_s: Floats, yaws_deg: Floats, options: BaselineOptions) -> float:
     """Whoever seldom faces the camera has it to one side, and the screen is where they mostly look."""
+    if len(yaws_deg) < options.min_yaw_samples:
+        return 0.0
     widest_deg, bounds_deg = options.yaw_range_deg[1], options.yaw_bounds_deg
+    if (far_deg := _far_screen(times_s, yaws_deg, options)) is not None:
+        return far_deg
     kept = yaws_deg[abs(yaws_deg) <= widest_deg]
     sweep = max((yaws_deg[abs(yaws_deg - side_deg) <= options.sweep_deg] for side_deg in bounds_deg), key=len)
     is_aside = (abs(kept) <= options.frontal_deg).sum() < len(kept) / 6 and len(sweep) >= len(yaws_deg) / 4
     if is_aside and abs(middle_deg := np.median(sweep)) <= widest_deg:
         return float(np.clip(middle_deg, *bounds_deg))
     return _most_frontal(yaws_deg, options.yaw_range_deg, bounds_deg, options.min_samples)
+
+
+def _far_screen(times_s: Floats, yaws_deg: Floats, options: BaselineOptions) -> float | None:
+    """Where a learner looks who is turned far to one side for most of the lesson.
+
+    One who faced the camera at first and never did so again has not got a screen there, but was lost.
+    """
+    since_s, near_deg = times_s - times_s[0], options.yaw_bounds_deg[1]
+    side = max((-1, 1), key=lambda side: np.count_nonzero(side * yaws_deg > options.frontal_deg))
+    is_aside = side * yaws_deg > options.frontal_deg
+    if since_s[-1] < options.far_screen_s or is_aside.mean() < options.far_screen_share:
+        return None
+    began_there = is_aside[since_s <= options.first_s].mean() >= 0.5
+    faces_camera_late = (abs(yaws_deg[since_s > since_s[-1] / 2]) <= options.frontal_deg).sum()
+    comes_back = since_s[-1] >= options.long_lesson_s and faces_camera_late >= options.min_samples
+    middle_deg = float(np.median(yaws_deg[is_aside]))
+    return middle_deg if abs(middle_deg) > near_deg and (began_there or comes_back) else None
+
+
+def _gaze(gazes_deg: Floats, yaws_deg: Floats, screen_deg: float, options: BaselineOptions) -> Range:
+    """The gaze at the screen's middle, and how far it sweeps from there."""
+    is_known = ~np.isnan(gazes_deg)
+    in_head_deg = (gazes_deg - yaws_deg)[is_known]
+    bounds_deg = options.eyes_bounds_deg
+    middle_deg = screen_deg + _most_frontal(in_head_deg, (-90, 90), bounds_deg, options.min_samples)
+    off_deg = abs(gazes_deg[is_known] - middle_deg)
+    on_screen = off_deg[off_deg < options.narrow_screen_deg]
+    return middle_deg, float(np.percentile(on_screen, 80)) if len(on_screen) else 0.0
+
+
+def _typical(values: Floats, percentile: int, bounds: Range) -> float:
+    return float(np.clip(np.percentile(values, percentile), *bounds))
 
 
 def _most_frontal(angles: Floats, plausible: Range, bounds: Range, min_samples: int) -> float:

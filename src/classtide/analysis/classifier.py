@@ -1,38 +1,58 @@
 """From observations to states, for recordings and live classes alike."""
 
+import math
 from array import array
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 
-from classtide.analysis.baseline import learn_baseline
+from classtide.analysis.baseline import Baseline, learn_baseline
 from classtide.analysis.options import BaselineOptions, StateOptions
 from classtide.analysis.rules import Rules
 from classtide.core.cues import Cues
 from classtide.core.frame import Floats
 from classtide.core.observation import Observation
-from classtide.core.states import State
+from classtide.core.states import CODES, State
 
 
 class Samples(NamedTuple):
-    """The times at which a seat showed a face, each with its state's code and its row of cues."""
+    """The times at which a seat showed a head, each with its state's code and its row of cues."""
 
     times_s: Floats
     codes: Floats
     cues: Floats
     switched_s: Floats  # when the camera went on, off, on and so forth
+    frozen: Floats  # whether the picture stood still
+
+
+class _Entry(NamedTuple):
+    """What is known of a sample beside its cues."""
+
+    moved: bool
+    has_face: bool
+    follows: bool  # the sample before it is of the frame before
 
 
 class _History:
     def __init__(self, rules: Rules) -> None:
         self.rules, self.relearn_at = rules, 0
         self.times_s, self.switched_s, self.rows = array("d"), array("d"), array("f")
-        self.moved, self.follows = bytearray(), bytearray()  # `follows`: the face was seen just before, too
-        self.was_seen = False
+        self.entries = bytearray()
+        self.is_unbroken = False
+        self.last_face: Cues | None = None
+        self.last_face_s = -math.inf
 
     @property
-    def cues(self) -> Floats:
-        return np.array(self.rows).reshape(-1, len(Cues._fields))
+    def table(self) -> tuple[Floats, Floats, Floats]:
+        """The times, the rows of cues and the entries."""
+        entries = np.array(self.entries, bool).reshape(-1, len(_Entry._fields))
+        return np.array(self.times_s), np.array(self.rows).reshape(-1, len(Cues._fields)), entries
+
+    def baseline(self, options: BaselineOptions) -> Baseline:
+        times_s, cues, entries = self.table
+        has_face = entries[:, _Entry._fields.index("has_face")]
+        return learn_baseline(times_s[has_face], cues[has_face], options)
 
 
 class Classifier:
@@ -42,6 +62,7 @@ class Classifier:
         self, states: StateOptions = StateOptions(), baselines: BaselineOptions = BaselineOptions()
     ) -> None:
         self._states, self._baselines = states, baselines
+        self._without_hindsight = replace(baselines, far_screen_s=baselines.far_screen_live_s)
         self._histories: dict[int, _History] = {}
 
     def classify(self, observation: Observation) -> State:
@@ -50,43 +71,46 @@ class Classifier:
         history = self._history(seat)
         if camera_on != len(history.switched_s) % 2:
             history.switched_s.append(time_s)
-        follows, history.was_seen = history.was_seen, cues is not None
-        if cues is None:
+        follows, last_face = history.is_unbroken, history.last_face
+        # The time just after a face was lost is kept too, since its head may have sunk in sleep.
+        is_recent = time_s - history.last_face_s <= self._states.hidden_sleep_s
+        row = cues or (Cues(*last_face.box) if last_face and follows and camera_on and is_recent else None)
+        history.is_unbroken = row is not None
+        if row is None:
             return State.NOT_SEEN
-        if not follows:
-            history.rules.interrupt()
+        if cues:
+            history.last_face, history.last_face_s = cues, time_s
         history.times_s.append(time_s)
-        history.rows.extend(cues)
-        history.moved.append(moved)
-        history.follows.append(follows)
-        if len(history.times_s) >= max(history.relearn_at, self._baselines.min_samples):
-            history.rules.baseline = learn_baseline(history.cues, self._baselines)
-            history.relearn_at = (
-                len(history.times_s) * 3 // 2 + 3
-            )  # ever more rarely, to keep the cost linear
-        return history.rules.judge(time_s, cues, moved)
+        history.rows.extend(row)
+        history.entries.extend(entry := _Entry(moved, cues is not None, follows))
+        if (count := len(history.times_s)) >= history.relearn_at:
+            history.rules.signs = history.rules.signs._replace(baseline=history.baseline(self._without_hindsight))
+            history.relearn_at = count * 3 // 2 + 3  # ever more rarely, to keep the cost linear
+        return _judge(history.rules, time_s, row, *entry)
 
     def interrupt(self) -> None:
         """Time has passed unobserved, so no spell goes on."""
         for history in self._histories.values():
-            history.was_seen = False
+            history.is_unbroken = False
 
     def with_hindsight(self, seat: int) -> Samples:
         """Judge a seat's samples again, against the baseline that all of them show."""
         history = self._history(seat)
-        cues = history.cues
-        rules = Rules(learn_baseline(cues, self._baselines), self._states)
-        for time_s, row, moved, follows in zip(
-            history.times_s, cues, history.moved, history.follows, strict=True
-        ):
-            if not follows:
-                rules.interrupt()
-            rules.judge(time_s, Cues(*row.tolist()), bool(moved))
-        return Samples(
-            np.array(history.times_s), np.array(rules.codes, np.uint8), cues, np.array(history.switched_s)
-        )
+        times_s, cues, entries = history.table
+        rules = Rules(history.baseline(self._baselines), self._states)
+        for time_s, row, entry in zip(history.times_s, cues, entries.tolist(), strict=True):
+            _judge(rules, time_s, Cues(*row.tolist()), *entry)
+        codes, frozen = np.array(rules.codes, np.uint8), np.array(rules.frozen, bool)
+        kept = entries[:, _Entry._fields.index("has_face")] | (codes != CODES[State.NOT_SEEN])
+        return Samples(times_s[kept], codes[kept], cues[kept], np.array(history.switched_s), frozen[kept])
 
     def _history(self, seat: int) -> _History:
         return self._histories.get(seat) or self._histories.setdefault(
             seat, _History(Rules(options=self._states))
         )
+
+
+def _judge(rules: Rules, time_s: float, cues: Cues, moved: bool, has_face: bool, follows: bool) -> State:
+    if not follows:
+        rules.interrupt()
+    return rules.judge(time_s, cues, moved) if has_face else rules.judge_unseen(time_s)

@@ -10,6 +10,18 @@ class StateOptions:
     away_yaw_deg: float = 37.0
     at_camera_deg: float = 15.0
     """Looking this near the camera is never looking away, wherever the screen is."""
+    on_screen_deg: float = 24.0
+    """A turned head is not looking away while its gaze is within this."""
+    aside_gaze_deg: float = 19.0
+    beyond_sweep: float = 1.9
+    """A gaze is off the screen from that angle, and from this many times the learner's usual sweep."""
+    aside_eyes_deg: float = 15.0
+    aside_s: float = 1.4
+    """The eyes themselves must make that much of it, and hold it for this long."""
+    frontal_yaw_deg: float = 25.0
+    """Further than this from the camera, the irises read as more turned than they are."""
+    photo_gaze_deg: float = 29.0
+    """In a photo, which shows no usual sweep, a gaze this far from the camera is looking away."""
     profile_yaw_deg: float = 58.0
     """From this far off the camera, a lowered head is turned away and not bent over a desk."""
     up_pitch_deg: float = 35.0
@@ -20,12 +32,16 @@ class StateOptions:
     reading_pitch_deg: float = -12.5
     lowered_share: float = 0.8
     """From that pitch down, so are eyes under this share of their baseline openness."""
-    shut_share: float = 0.55
-    """Eyes are shut below this share of their baseline openness."""
+    shut_share: float = 0.6
+    flat_share: float = 0.5
+    """Eyes are shut below that share of their baseline openness, and this share of their lid's arch."""
     tightly_shut: float = 0.11
-    """The openness that counts as shut even in a smile, which narrows the eyes."""
+    """The openness that counts as shut by itself, and even in a smile, which narrows the eyes."""
     smile_widening: float = 1.1
-    """A mouth this much wider than its baseline is smiling."""
+    jaw_widening: float = 0.25
+    """A mouth that much wider than its baseline is smiling, plus this much of its gap, for a dropped jaw."""
+    laughing: float = 0.07
+    """A smile with this gap between the lips is a laugh, in which shut eyes mean nothing."""
     gaping: float = 0.5
     """The lips' gap over the mouth's width that speech does not reach."""
     yawning: float = 0.38
@@ -33,6 +49,14 @@ class StateOptions:
     yawn_s: float = 1.9
     blink_s: float = 0.9
     """Eyes that are shut for longer are drowsy."""
+    before_nod_s: tuple[float, float] = (0.45, 2.0)
+    nod_s: float = 2.4
+    """A head is asleep if it is down that long after the eyes shut, and it all lasts for this long."""
+    waking_turn_deg: float = 15.0
+    """A sunken head that turns by this much is awake."""
+    sinking_pitch_deg: float = -8.0
+    hidden_sleep_s: float = 30.0
+    """A sleeper's face that is lost from that pitch down counts for this long, as they may have left."""
     min_samples: int = 3
     """Of shut eyes or a yawn. Two samples may be two blinks."""
     frozen_s: float = 6.0
@@ -52,10 +76,25 @@ class BaselineOptions:
     """A learner who is seldom this near the camera has it to one side of their screen."""
     sweep_deg: float = 25.0
     """How far a head turns either way in reading a screen."""
+    far_screen_s: float = 30.0
+    far_screen_live_s: float = 120.0
+    far_screen_share: float = 0.6
+    """A screen may be beyond the bounds, if it is faced for this share of at least those times."""
+    first_s: float = 20.0
+    long_lesson_s: float = 300.0
+    """It must also be faced in those first seconds, or else in a lesson this long with late looks back."""
+    farthest_screen_deg: float = 58.0
+    """A learner who is turned further all lesson is not judged."""
+    eyes_bounds_deg: tuple[float, float] = (-18.0, 18.0)
+    narrow_screen_deg: float = 19.0
+    """The gaze's usual sweep is learned from the samples within this, which are on any screen."""
     pitch_range_deg: tuple[float, float] = (-24.0, 32.0)
     pitch_bounds_deg: tuple[float, float] = (-12.0, 12.0)
+    least_arch: float = 0.075
     least_open: float = 0.17
-    eye_bounds: tuple[float, float] = (0.22, 0.36)
+    """Eyes are open if their lid has that arch or, where the arch is not known, this openness."""
+    eye_bounds: tuple[float, float] = (0.15, 0.36)
+    arch_bounds: tuple[float, float] = (0.08, 0.22)
     mouth_width_bounds: tuple[float, float] = (0.48, 0.72)
 
 

@@ -67,7 +67,7 @@ class Aggregator:
 
         shown = self._shown[seconds]
         rows = np.where(np.isin(shown, sampled), np.searchsorted(sampled, shown), -1)
-        is_frozen = (codes[rows] == NOT_SEEN) & (rows >= 0)
+        is_frozen = (codes[rows] == NOT_SEEN) & (np.bincount(which, samples.frozen, len(counts))[rows] > 0)
         is_switched_on = np.searchsorted(samples.switched_s, shown + 0.75) % 2 == 1
         return SeatSeconds(
             seconds, codes[rows], measures[rows], (codes[rows] != NOT_SEEN) | (is_switched_on & ~is_frozen)

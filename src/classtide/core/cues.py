@@ -20,6 +20,8 @@ class Cues(NamedTuple):
     mouth_opening: float = math.nan  # the gap between the lips over the mouth's width
     mouth_width: float = math.nan  # over the span of the eyes; a smile widens it
     rough_pitch_deg: float = math.nan  # from the detector, for a face toward the camera that the mesh rejects
+    lid_arch: float = math.nan  # of the upper lid above the eye's corners, over its width; shut, it is flat
+    gaze_deg: float = math.nan  # the head's yaw and the eyes' turn together
 
     @property
     def box(self) -> Box:

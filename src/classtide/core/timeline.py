@@ -61,6 +61,7 @@ class Row(NamedTuple):
     yaw_deg: float | None = None
     pitch_deg: float | None = None
     eye_openness: float | None = None
+    gaze_deg: float | None = None
     prediction: Prediction | None = None
 
 

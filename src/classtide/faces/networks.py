@@ -11,9 +11,6 @@ from classtide.faces.landmarks.mesh import MeshReader
 from classtide.faces.reader import FaceReader
 from classtide.runtime.network import Network
 
-# How many outputs of each are computed. The iris, a sixth of the eye network, is not needed.
-OUTPUTS = {weights.DETECTOR: 2, weights.MESH: 2, weights.EYE: 1}
-
 _loading = threading.Lock()
 
 
@@ -25,7 +22,7 @@ def default_reader() -> FaceReader:
 
 @cache
 def _load() -> FaceReader:
-    folder = weights.ready_folder()
+    folder, names = weights.ready_folder(), (weights.DETECTOR, weights.MESH, weights.EYE)
     with ThreadPoolExecutor() as pool:
-        detector, mesh, eye = pool.map(lambda name: Network(folder / name, OUTPUTS[name], True), OUTPUTS)
+        detector, mesh, eye = pool.map(lambda name: Network(folder / name, keep_compiled=True), names)
     return FaceReader(Detector(detector), MeshReader(mesh), EyeReader(eye))

@@ -36,6 +36,12 @@ class LandmarkOptions:
     max_eye_yaw_deg: float = 42
     clearly_open: float = 0.26
     """The height over width from which one open eye settles it, and the other is not read."""
+    min_gaze_face_px: float = 56
+    max_gaze_yaw_deg: float = 50
+    least_gaze_openness: float = 0.18
+    """The gaze is read in a face that large and that little turned, with both eyes open by this much."""
+    still_iris: float = 0.05
+    """The shift, in eye widths, under which one iris has not moved, and the other is not read."""
 
 
 @dataclass(frozen=True)

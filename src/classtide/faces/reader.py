@@ -108,8 +108,8 @@ class FaceReader:
         """`before` holds each face's eyes as they were last read, which may spare reading them again."""
         meshes = [fit if isinstance(fit, Mesh) else None for fit in fits]
         results = []
-        for fit, eyes in zip(fits, self.eyes.read(picture, meshes, before), strict=True):
-            named = fit.cues | (eyes.cues if eyes else {})
+        for fit, mesh, eyes in zip(fits, meshes, self.eyes.read(picture, meshes, before), strict=True):
+            named = fit.cues | (eyes.cues(mesh, self.eyes.options) if mesh and eyes else {})
             results.append((Cues(**pose(picture, fit.face), **named), eyes))
         return results
 

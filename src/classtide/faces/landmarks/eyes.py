@@ -1,4 +1,4 @@
-"""Measures how open the eyes are, where the picture allows it."""
+"""Measures the lids and the gaze, where the picture allows it."""
 
 import math
 from collections.abc import Sequence
@@ -18,27 +18,44 @@ from classtide.runtime.network import Network
 
 INPUT_PX = 64
 CROP_SCALE = 2.3  # the margin that the network was trained with
+DEGREES_PER_WIDTH = 170  # of the iris's shift; an eye's width is about a third of its circumference
 
 MESH_LIDS = ((159, 145), (386, 374))
-# Rows of the network's eye contour.
-CORNERS, LOWER_LID, UPPER_LID = (0, 8), slice(3, 6), slice(11, 14)
+# Rows of the network's contour. The skin round the eye stays put, where the lids' corners follow the iris.
+CORNERS, LOWER_LID, UPPER_LID, SURROUNDINGS = (0, 8), slice(3, 6), slice(11, 14), slice(16, 57)
+
+
+class Eye(NamedTuple):
+    """In its own widths."""
+
+    openness: float
+    arch: float  # of the upper lid, above the line between the corners
+    iris: float  # toward the picture's right
+
+
+class Glance(NamedTuple):
+    """All that can be known of the eyes without the network."""
+
+    openness: float  # the mesh's own, much coarser, measure
+    patches: Floats  # a row for each eye, of unit length
+
+    def likeness(self, other: "Glance") -> float:
+        return float((self.patches * other.patches).sum(axis=1).min())
 
 
 class Eyes(NamedTuple):
     """A face's eyes as they were when the network last read them."""
 
     openness: float
-    mesh_openness: float  # the mesh's own, much coarser, measure
-    patches: Floats  # a row for each eye, of unit length
+    arch: float
+    irises: tuple[float, float]  # the picture's left and right; NaN unless both were read and are open
+    glance: Glance
 
-    @property
-    def cues(self) -> dict[str, float]:
-        return {"eye_openness": self.openness}
-
-    def are_unchanged(self, now: "Eyes") -> bool:
-        """Lids that shut lower the mesh's measure by over a tenth, or the likeness to under 0.7."""
-        likeness = (self.patches * now.patches).sum(axis=1).min()
-        return bool(likeness > 0.7 and now.mesh_openness > 0.9 * self.mesh_openness)
+    def cues(self, mesh: Mesh, options: LandmarkOptions) -> dict[str, float]:
+        gaze = {"gaze_deg": mesh.yaw_deg + DEGREES_PER_WIDTH * sum(self.irises) / 2}
+        if abs(mesh.yaw_deg) > options.max_eye_yaw_deg:
+            return gaze
+        return {**gaze, "eye_openness": self.openness, "lid_arch": self.arch}
 
 
 @dataclass(frozen=True)
@@ -52,39 +69,58 @@ class EyeReader:
         """Return None for a face that is too small, turned or cut to tell."""
         return spread(lambda pair: self._read_both(picture, *pair), list(zip_longest(meshes, before)))
 
-    def contour(self, picture: Pyramid, mesh: Mesh, on_right: bool) -> Floats:
-        """Return 16 points of the picture: the lower lid with both corners, then the upper."""
+    def landmarks(self, picture: Pyramid, mesh: Mesh, on_right: bool) -> tuple[Floats, complex]:
+        """Return points of the picture: the lower lid with its corners, the upper, the rest; and the iris."""
         square = _eye_square(mesh, on_right).scaled(CROP_SCALE)
         crop = brightened(picture.crop(square, INPUT_PX))
         # The network knows only the eye on the picture's left, so the other is mirrored.
-        [points] = self.network.run_one(cv2.flip(crop, 1) if on_right else crop, (0, 1))
-        xy = points.reshape(-1, 3)[:16]
+        contour, iris = self.network.run_one(cv2.flip(crop, 1) if on_right else crop, (0, 1))
+        xy = np.concatenate([contour, iris[:3]]).reshape(-1, 3)
         if on_right:
             xy[:, 0] = INPUT_PX - xy[:, 0]
-        return square.locate(xy, INPUT_PX)
+        points = square.locate(xy, INPUT_PX)
+        return points[:-1], complex(points[-1])
 
     def _read_both(self, picture: Pyramid, mesh: Mesh | None, before: Eyes | None) -> Eyes | None:
-        """The nearer eye is read first. If it is not clearly open, the more open of the two counts."""
+        """The nearer eye is read first, and the other only if that leaves something in doubt."""
         if not mesh or not self._are_readable(picture, mesh):
             return None
-        now, clearly_open = _glance(picture, mesh), self.options.clearly_open
-        if before and before.openness >= clearly_open and before.are_unchanged(now):
+        glance, options = _glance(picture, mesh), self.options
+        if before and self._are_unchanged(before, glance):
             return before
-        openness = self._openness(picture, mesh, on_right=mesh.yaw_deg < 0)
-        if openness < clearly_open:
-            openness = max(openness, self._openness(picture, mesh, on_right=mesh.yaw_deg >= 0))
-        return now._replace(openness=openness)
+        on_right, has_gaze = mesh.yaw_deg < 0, mesh.face.size >= options.min_gaze_face_px
+        near = self._measure(picture, mesh, on_right)
+        if near.openness >= options.clearly_open:
+            if not has_gaze:
+                return Eyes(near.openness, near.arch, (math.nan, math.nan), glance)
+            if before and abs(near.iris - before.irises[on_right]) < options.still_iris:
+                return Eyes(near.openness, near.arch, before.irises, glance)
+        far = self._measure(picture, mesh, not on_right)
+        left, right = (far, near) if on_right else (near, far)
+        shows_irises = has_gaze and min(near.openness, far.openness) >= options.least_gaze_openness
+        irises = (left.iris, right.iris) if shows_irises else (math.nan, math.nan)
+        return Eyes(max(near.openness, far.openness), (near.arch + far.arch) / 2, irises, glance)
 
-    def _openness(self, picture: Pyramid, mesh: Mesh, on_right: bool) -> float:
-        contour = self.contour(picture, mesh, on_right)
-        height = abs(contour[UPPER_LID] - contour[LOWER_LID]).mean()
-        return float(height / abs(contour[CORNERS[0]] - contour[CORNERS[1]]))
+    def _are_unchanged(self, before: Eyes, now: Glance) -> bool:
+        """Lids that shut lower the mesh's measure by over a tenth, or the likeness to under 0.7."""
+        options = self.options
+        is_alike = before.glance.likeness(now) > 0.7 and now.openness > 0.9 * before.glance.openness
+        return before.openness >= options.clearly_open and is_alike
+
+    def _measure(self, picture: Pyramid, mesh: Mesh, on_right: bool) -> Eye:
+        points, iris = self.landmarks(picture, mesh, on_right)
+        outer, inner = (complex(points[corner]) for corner in CORNERS)
+        across = outer - inner if on_right else inner - outer
+        upper, lower = ((points[lid] - outer) / across for lid in (UPPER_LID, LOWER_LID))
+        shift = (iris - points[SURROUNDINGS].sum() / len(points[SURROUNDINGS])) / across
+        return Eye(float(abs(upper - lower).sum()) / 3, float(-upper.imag.sum()) / 3, float(shift.real))
 
     def _are_readable(self, picture: Pyramid, mesh: Mesh) -> bool:
-        options = self.options
+        options, size = self.options, mesh.face.size
         in_picture = picture.holds(mesh.points[LEFT_EYE[0]]) and picture.holds(mesh.points[RIGHT_EYE[1]])
-        is_sharp = mesh.face.size >= options.min_eye_face_px and mesh.confidence >= options.poor_mesh
-        return in_picture and is_sharp and abs(mesh.yaw_deg) <= options.max_eye_yaw_deg
+        is_sharp = size >= options.min_eye_face_px and mesh.confidence >= options.poor_mesh
+        most_deg = options.max_gaze_yaw_deg if size >= options.min_gaze_face_px else options.max_eye_yaw_deg
+        return in_picture and is_sharp and abs(mesh.yaw_deg) <= most_deg
 
 
 def _eye_square(mesh: Mesh, on_right: bool) -> Square:
@@ -92,11 +128,10 @@ def _eye_square(mesh: Mesh, on_right: bool) -> Square:
     return Square((left + right) / 2, right - left)
 
 
-def _glance(picture: Pyramid, mesh: Mesh) -> Eyes:
-    """All that can be known of the eyes without the network."""
+def _glance(picture: Pyramid, mesh: Mesh) -> Glance:
     squares = [_eye_square(mesh, on_right) for on_right in (False, True)]
     gaps = [abs(mesh.points[upper] - mesh.points[lower]) for upper, lower in MESH_LIDS]
     greens = np.array([picture.crop(square.scaled(1.2), 16)[4:12, :, 1].ravel() for square in squares], float)
     greens -= greens.mean(axis=1, keepdims=True)
     patches = greens / (np.linalg.norm(greens, axis=1, keepdims=True) + 1e-3)
-    return Eyes(math.nan, max(gap / square.size for gap, square in zip(gaps, squares, strict=True)), patches)
+    return Glance(max(gap / square.size for gap, square in zip(gaps, squares, strict=True)), patches)

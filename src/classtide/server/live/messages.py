@@ -35,14 +35,17 @@ class Face(BaseModel):
     yaw_deg: float | None = None
     pitch_deg: float | None = None
     eye_openness: float | None = None
+    gaze_deg: float | None = None
     label: str | None = None
     probabilities: dict[str, float] | None = None
 
 
 def describe(learner: LearnerReading | None) -> dict[str, Any]:
     """The fields of a Face."""
-    if not learner or not learner.cues:
+    if not learner:
         return Face().model_dump()
+    if not learner.cues:  # a head that has sunk in sleep shows no face
+        return Face(state=learner.state, engaged=learner.engaged).model_dump()
     prediction, measures = learner.prediction, {name: getattr(learner.cues, name) for name in MEASURES}
     return {
         "state": learner.state,
