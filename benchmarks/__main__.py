@@ -10,6 +10,7 @@ NAMES = (
     "lessons",
     "meetings",
     "layouts",
+    "clips",
     "photos",
     "driver",
     "rooms",

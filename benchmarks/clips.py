@@ -1,4 +1,4 @@
-"""Shut eyes, yawns and looks aside in real clips, and waking faces in real pictures. All are model-labelled."""
+"""Shut eyes, yawns and looks aside in real clips, and waking faces in real pictures, all model-labelled."""
 
 import os
 from collections import Counter
@@ -115,7 +115,9 @@ def kaggle_photos(folder: Path) -> dict[str, tuple[int, int]]:
     """A photo goes by its largest face."""
 
     def count(photos: Iterable[Path], said: Sequence[State]) -> tuple[int, int]:
-        faces = [max(analyze_photo(path).learners, key=lambda one: one.cues.h, default=None) for path in photos]
+        faces = [
+            max(analyze_photo(path).learners, key=lambda one: one.cues.h, default=None) for path in photos
+        ]
         return sum(bool(face and face.state in said) for face in faces), len(faces)
 
     return {
@@ -150,6 +152,7 @@ def run() -> dict[str, Any]:
         share("clips", "looking_away_found") >= 0.9,
         share("clips", "engaged_accused") <= 0.01,
         results["screenshots"]["drowsy"][0] <= 1,
-        not kaggle or (share("kaggle", "looking_away_found") >= 0.8 and share("kaggle", "engaged_accused") <= 0.012),
+        not kaggle
+        or (share("kaggle", "looking_away_found") >= 0.8 and share("kaggle", "engaged_accused") <= 0.012),
     ]
     return {**results, "targets_met": all(are_met)}

@@ -1,21 +1,18 @@
 """Views and tiles in real screenshots and recordings of meetings. The labels are model-labelled."""
 
-import csv
-import os
 from pathlib import Path
 from typing import Any
 
 import classtide
-from benchmarks.data import DATA, ROOT
+from benchmarks.data import DATA
 from benchmarks.photos import MOSAIC_COLUMNS, MOSAIC_ROWS
 from benchmarks.process import show
+from benchmarks.real_files import SKIPPED, Label, read_list, real_folder
 from classtide import Box, State
 from classtide.media.inputs import is_photo
 
-FOLDER_SETTING = "CLASSTIDE_REAL"
 # The thresholds were chosen on the first two lists. The third is of other repositories.
 LISTS = ("layouts", "layouts-more", "layouts-held-out")
-Label = dict[str, str]
 
 
 def read_picture(path: Path, label: Label) -> dict[str, Any]:
@@ -56,15 +53,12 @@ def shares(pictures: list[dict[str, Any]]) -> dict[str, str]:
 
 
 def run() -> dict[str, Any]:
-    if not (folder := os.environ.get(FOLDER_SETTING)):
-        return {"skipped": f"set {FOLDER_SETTING} to the folder that benchmarks.tools.gather_real filled"}
+    if not (folder := real_folder()):
+        return SKIPPED
     mosaic = {"view": "gallery", "tiles": str(MOSAIC_COLUMNS * MOSAIC_ROWS)}
     results: dict[str, Any] = {"recordings": []}
     for name in LISTS:
-        with ((DATA if name == LISTS[0] else ROOT / "benchmarks") / f"real/{name}.csv").open(
-            newline="", encoding="utf-8"
-        ) as file:
-            labels = {Path(folder, row["file"]): row for row in csv.DictReader(file)}
+        labels = {folder / row["file"]: row for row in read_list(name)}
         if name == LISTS[0]:
             labels |= dict.fromkeys(sorted((DATA / "webcam-mosaics").glob("*.jpg")), mosaic)
         results[name] = [read_picture(path, label) for path, label in labels.items() if is_photo(path)]

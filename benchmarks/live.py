@@ -12,7 +12,7 @@ import httpx
 import numpy as np
 from websockets.asyncio.client import connect
 
-from benchmarks.moving import CLIPS, FPS, looped
+from benchmarks.moving import FPS, RESTLESS, looped
 from benchmarks.process import show
 from tests.support.serving import Server, join
 
@@ -25,7 +25,7 @@ def webcams() -> list[list[bytes]]:
     def jpeg(pixels: np.ndarray) -> bytes:
         return cv2.imencode(".jpg", pixels[..., ::-1], [cv2.IMWRITE_JPEG_QUALITY, 75])[1].tobytes()
 
-    return [[jpeg(pixels) for pixels in looped(name, part, 320, 240)] for name, part in CLIPS.items()]
+    return [[jpeg(pixels) for pixels in looped(clip, 320, 240)] for clip in RESTLESS]
 
 
 async def learner(

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import classtide
 from benchmarks.data import lesson, run_tool, scratch
-from benchmarks.moving import moving_gallery
+from benchmarks.moving import RESTLESS, Gallery
 from benchmarks.process import show
 from benchmarks.tools.score_meeting import score
 
@@ -74,7 +74,7 @@ def run(meetings: tuple[Meeting, ...] = MEETINGS) -> dict[str, Any]:
     fixed = {
         "scripted_16": count_numbers(lesson(16, FIXED_SEED), 16),
         "scripted_49": count_numbers(lesson(49, FIXED_SEED), 49),
-        "moving_16": count_numbers(moving_gallery(4), 16),
+        "moving_16": count_numbers(Gallery("restless", RESTLESS, 4).video(), 16),
     }
     for name, counts in fixed.items():
         show(name, counts)

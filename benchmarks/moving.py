@@ -42,7 +42,9 @@ RESTLESS = [
 def listed_clips(folder: Path, name: str = "clips") -> list[Clip]:
     spans: dict[str, list[tuple[int, int, State]]] = {}
     for row in read_list(name):
-        spans.setdefault(row["file"], []).append((int(row["start_s"]), int(row["end_s"]), State(row["state"])))
+        spans.setdefault(row["file"], []).append(
+            (int(row["start_s"]), int(row["end_s"]), State(row["state"]))
+        )
     return [Clip(folder / file, spans=own) for file, own in spans.items()]
 
 

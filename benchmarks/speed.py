@@ -1,19 +1,26 @@
-"""Whole-process time on two minutes of 720p, against MediaPipe Face Mesh told the grid."""
+"""Whole-process time on two minutes of video, against MediaPipe Face Mesh told the grid. Both are scored."""
 
+import csv
 import subprocess
 import sys
+from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
-from typing import Any
+from typing import Any, NamedTuple
 
-from benchmarks.data import ROOT, lesson, scratch
-from benchmarks.moving import moving_gallery
+from benchmarks.data import ROOT, lesson, score, scratch
+from benchmarks.moving import RESTLESS, Gallery, listed_clips
 from benchmarks.process import Cost, classtide, measure, show
+from benchmarks.real_files import real_folder
+from classtide import Box, State
+from classtide.core.states import DISENGAGED
 
 BASELINE = ROOT / "benchmarks/tools/baseline_mediapipe.py"
 ROUNDS = 3
 SEED = 4
+MOST_OF_DECODING = 1.3  # for one learner
 DECODE = """
 import av, sys
 with av.open(sys.argv[1]) as video:
@@ -21,6 +28,14 @@ with av.open(sys.argv[1]) as video:
     for frame in video.decode(video=0):
         pass
 """
+
+
+class Case(NamedTuple):
+    name: str
+    video: Path
+    side: int  # tiles along an edge
+    score: Callable[[Path], dict[str, Any]]  # of a timeline.csv
+    target: float
 
 
 def baseline_python() -> Path:
@@ -33,39 +48,73 @@ def baseline_python() -> Path:
     return folder / "bin/python"
 
 
-def baseline(video: Path, side: int) -> Cost:
-    with TemporaryDirectory() as out:
-        return measure(baseline_python(), BASELINE, video, f"{out}/rows.csv", "--side", side)
+def baseline(video: Path, side: int, rows: Path) -> Cost:
+    return measure(baseline_python(), BASELINE, video, rows, "--side", side)
 
 
 def decoding_alone(video: Path) -> Cost:
     return measure(sys.executable, "-c", DECODE, video)
 
 
-def compare(video: Path, side: int) -> dict[str, float]:
+def score_gallery(gallery: Gallery, truth: dict[tuple[int, int], State], rows: Path) -> dict[str, str]:
+    with rows.open(newline="", encoding="utf-8-sig") as file:
+        seen = [row for row in csv.DictReader(file) if row["state"] != State.NOT_SEEN]
+    said = {}
+    for row in seen:
+        centre = Box(*(float(row[edge]) for edge in "xywh")).centre
+        tile = next((number for number, tile in enumerate(gallery.tiles) if tile.holds(centre)), None)
+        said[int(row["time_s"]), tile] = row["state"]
+
+    def count(state: State, answers: tuple[State, ...]) -> str:
+        own = [said.get(key) in answers for key, true in truth.items() if true is state]
+        return f"{sum(own)}/{len(own)}"
+
+    return {
+        "drowsy_found": count(State.DROWSY, (State.DROWSY,)),
+        "looking_away_found": count(State.LOOKING_AWAY, (State.LOOKING_AWAY,)),
+        "engaged_accused": count(State.ENGAGED, DISENGAGED),
+    }
+
+
+def score_lesson(video: Path, rows: Path) -> dict[str, float]:
+    scores = score(rows, video)
+    return {name: scores[name] for name in ("macro_recall", "false_alarms")}
+
+
+def cases() -> Iterator[Case]:
+    folder = real_folder()
+    for name, clips in {**({"clips": listed_clips(folder)} if folder else {}), "restless": RESTLESS}.items():
+        for side in (4, 7):
+            truth = Gallery(name, clips, side).truth()
+            for gallery in (Gallery(name, clips, side, height) for height in (720, 1080)):
+                scoring = partial(score_gallery, gallery, truth)
+                yield Case(f"{name}_{side**2}_{gallery.height}p", gallery.video(), side, scoring, 3)
+    for side, target in ((1, 0), (4, 4), (7, 5)):
+        video = lesson(side**2, SEED)
+        yield Case(f"scripted_{side**2}", video, side, partial(score_lesson, video), target)
+
+
+def compare(case: Case, rounds: int) -> dict[str, Any]:
     """The programs take turns, so that a busy spell on the machine slows both."""
     ours, theirs, decoding = [], [], []
-    with TemporaryDirectory() as out:
-        for _ in range(ROUNDS):
-            ours.append(classtide("analyze", video, "--out", out).wall_s)
-            theirs.append(baseline(video, side).wall_s)
-            decoding.append(decoding_alone(video).wall_s)
+    with TemporaryDirectory() as folder:
+        out, rows = Path(folder, "out"), Path(folder, "rows.csv")
+        for _ in range(rounds):
+            ours.append(classtide("analyze", case.video, "--out", out).wall_s)
+            theirs.append(baseline(case.video, case.side, rows).wall_s)
+            decoding.append(decoding_alone(case.video).wall_s)
+        scores = {"classtide": case.score(out / "timeline.csv"), "baseline": case.score(rows)}
     times = {"classtide_s": median(ours), "baseline_s": median(theirs), "decoding_s": median(decoding)}
-    return {
-        name: round(value, 2) for name, value in {**times, "ratio": median(theirs) / median(ours)}.items()
-    }
+    times["ratio"] = median(theirs) / median(ours)
+    return {**{name: round(value, 2) for name, value in times.items()}, **scores}
 
 
-def run() -> dict[str, Any]:
-    cases = {  # the video, tiles along an edge, and the target
-        "scripted_1": (lesson(1, SEED), 1, 1.5),
-        "scripted_16": (lesson(16, SEED), 4, 3),
-        "scripted_49": (lesson(49, SEED), 7, 3),
-        "moving_16": (moving_gallery(4), 4, 0),
-        "moving_16_1080p": (moving_gallery(4, height=1080), 4, 0),
-    }
-    results = {}
-    for name, (video, side, _) in cases.items():
-        results[name] = compare(video, side)
-        show(name, results[name])
-    return {**results, "targets_met": all(results[name]["ratio"] >= case[2] for name, case in cases.items())}
+def run(rounds: int = ROUNDS) -> dict[str, Any]:
+    results, are_met = {}, []
+    for case in cases():
+        results[case.name] = compare(case, rounds)
+        show(case.name, results[case.name])
+        are_met.append(results[case.name]["ratio"] >= case.target)
+    one = results["scripted_1"]
+    are_met.append(one["classtide_s"] <= MOST_OF_DECODING * one["decoding_s"])
+    return {**results, "targets_met": all(are_met)}

@@ -7,9 +7,10 @@ from collections.abc import Iterator
 from pathlib import Path
 from unittest.mock import patch
 
+from benchmarks.data import scratch
 from benchmarks.everything.inputs import Inputs
 from benchmarks.everything.table import Case, Timing
-from benchmarks.moving import moving_gallery
+from benchmarks.moving import RESTLESS, Gallery
 from benchmarks.process import Cost, classtide, measure, peak_mb
 from benchmarks.speed import baseline, decoding_alone
 from classtide.faces import weights
@@ -67,8 +68,11 @@ def _analysing(inputs: Inputs) -> Iterator[Timing]:
     yield Timing("`analyze` 1 learner", "Decoding", *(video(f"{n} min", inputs.video(1, n)) for n in (1, 10)))
     gallery = [video(f"{n} min", inputs.video(25, n)) for n in (6, 60)]
     yield Timing("`analyze` 25 learners", "Decoding", *gallery)
-    real = {side: moving_gallery(side, 30, 1080) for side in (3, 7)}
-    cases = (Case(f"{n * n} people", analyse(path), baseline(path, n).wall_s) for n, path in real.items())
+    real = {side: Gallery("restless", RESTLESS, side, 1080, 30).video() for side in (3, 7)}
+    cases = (
+        Case(f"{n * n} people", analyse(path), baseline(path, n, scratch() / "rows.csv").wall_s)
+        for n, path in real.items()
+    )
     yield Timing("`analyze` 30 s of real 1080p", "The MediaPipe baseline", *cases)
     minute_s = gallery[0].floor_s / 6
     courses = (Case(f"{n} × 1 min", analyse(inputs.course(n)), n * minute_s) for n in (2, 20))

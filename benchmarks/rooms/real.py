@@ -9,7 +9,7 @@ import numpy as np
 
 from benchmarks.data import DATA
 from benchmarks.driver import SHUT_S
-from benchmarks.moving import CLIPS, looped
+from benchmarks.moving import DRIVER_ASLEEP, looped
 from benchmarks.moving import FPS as CLIP_FPS
 from benchmarks.photos import MOSAIC_COLUMNS, MOSAIC_ROWS
 from benchmarks.rooms.conditions import CONDITIONS, Condition, dim, untouched
@@ -17,8 +17,7 @@ from benchmarks.rooms.render import FPS, SIZE, grid, recording, swayed
 from classtide import State, analyze
 from classtide.core.timeline import Row
 
-SECONDS, DRIVER = 10, "driver/video2.mp4"
-SIDE = 4
+SECONDS, SIDE = 10, 4
 
 
 def real_pictures(name: str, seed: int) -> dict[str, float]:
@@ -27,7 +26,7 @@ def real_pictures(name: str, seed: int) -> dict[str, float]:
         return {}
     tiles = grid(range(SIDE**2)).values()
     _, _, w, h = next(iter(tiles))
-    driver, times_s = looped(DRIVER, CLIPS[DRIVER], w, h), np.arange(SECONDS * FPS) / FPS
+    driver, times_s = looped(DRIVER_ASLEEP, w, h), np.arange(SECONDS * FPS) / FPS
     asleep = _read(([driver[int(t * CLIP_FPS)]] * len(tiles) for t in times_s), condition, rng)
     shut = [row for row in asleep if row.time_s in SHUT_S and row.state is State.DROWSY]
 

@@ -1,31 +1,13 @@
 """From cues to states."""
 
-import math
-
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from classtide.analysis.classifier import Classifier
 from classtide.analysis.rules import judge_photo
 from classtide.core.cues import Cues
-from classtide.core.observation import Observation
-from classtide.core.states import STATES, State
-from tests.support.scenes import LETTERS
-
-NAN = math.nan
-
-
-def cues(yaw=0.0, pitch=0.0, eye=0.35, mouth=0.02, width=0.55):
-    return Cues(0, 0, 80, 80, 0, yaw, pitch, eye, mouth, width)
-
-
-def judged(*spells):
-    """Judge (samples, cues) pairs at two samples a second, and return a letter for each sample."""
-    classifier = Classifier()
-    for frame, one in enumerate(one for count, one in spells for _ in range(count)):
-        classifier.classify(Observation(frame / 2, 1, one))
-    return "".join(LETTERS[STATES[code]] for code in classifier.with_hindsight(1).codes)
+from classtide.core.states import State
+from tests.support.cues import NAN, cues, judged
 
 
 @pytest.mark.parametrize(
@@ -46,6 +28,12 @@ def judged(*spells):
         (cues(mouth=0.6), State.DROWSY),
         (cues(eye=0.14, mouth=0.3, width=0.7), State.ENGAGED),
         (cues(eye=NAN), State.ENGAGED),
+        (cues(eye=0.15, arch=0.09), State.ENGAGED),
+        (cues(eye=0.14, arch=0.03), State.DROWSY),
+        (cues(eye=0.08, mouth=0.3, width=0.7), State.ENGAGED),
+        (cues(yaw=10, gaze=35), State.LOOKING_AWAY),
+        (cues(yaw=10, gaze=24), State.ENGAGED),
+        (cues(yaw=42, gaze=12), State.ENGAGED),
         (cues(80, NAN, NAN, NAN, NAN), State.LOOKING_AWAY),
     ],
 )
@@ -80,29 +68,12 @@ def test_what_counts_as_drowsy(lapse, expected):
     assert judged((30, cues()), *lapse, (2, cues()))[30:-2] == expected
 
 
-def test_a_camera_beside_the_screen():
-    letters = judged((40, cues(yaw=30)), (10, cues(yaw=45)), (5, cues(yaw=-20)), (5, cues(yaw=85)))
-    assert letters == "." * 50 + "A" * 10
+def test_a_wide_yawn_is_no_smile_although_it_widens_the_mouth():
+    assert judged((30, cues()), (3, cues(mouth=0.7, width=0.66)))[30:] == "ZZZ"
 
 
-def test_with_the_camera_far_to_one_side_the_whole_screen_and_the_camera_are_engaged():
-    spells = [
-        (40, cues(yaw=28)),
-        (10, cues(yaw=16)),
-        (10, cues(yaw=58)),
-        (4, cues(yaw=-10)),
-        (10, cues(yaw=-30)),
-    ]
-    assert judged(*spells) == "." * 64 + "A" * 10
-
-
-def test_narrow_eyes_are_open_eyes():
-    assert judged((20, cues(eye=0.15)), (20, cues(eye=0.18)), (4, cues(eye=0.06))) == "." * 40 + "ZZZZ"
-
-
-@given(st.integers(0, 60), st.integers(20, 600), st.floats(43, 90), st.sampled_from([-1, 1]))
-def test_a_long_look_away_never_becomes_usual(facing, away, yaw, side):
-    assert judged((facing, cues()), (away, cues(yaw=side * yaw))) == "." * facing + "A" * away
+def test_gaps_in_the_samples_leave_the_others_as_they_were():
+    assert judged((4, cues()), (70, None), (4, cues(yaw=70))) == "....AAAA"
 
 
 @given(st.integers(0, 60), st.integers(20, 600))

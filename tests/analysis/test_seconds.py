@@ -29,9 +29,8 @@ def test_the_vote(samples, second):
 @given(st.lists(st.sampled_from(State), min_size=1, max_size=6))
 def test_a_recording_and_a_lesson_give_the_same_samples_the_same_second(states):
     times_s = np.arange(len(states)) / 10
-    samples = Samples(
-        times_s, np.array([CODES[s] for s in states]), np.zeros((len(states), len(Cues._fields))), np.zeros(1)
-    )
+    codes, cues = np.array([CODES[s] for s in states]), np.zeros((len(states), len(Cues._fields)))
+    samples = Samples(times_s, codes, cues, np.zeros(1), np.zeros(len(states), bool))
     [recorded] = Aggregator(times_s, 1, 10).seconds_of(samples, [(0, 1)]).codes
 
     attendance = Attendance(type("Room", (), {"kind": "lesson"}), type("Learner", (), {"id": 1}))

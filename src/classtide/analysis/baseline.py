@@ -32,7 +32,9 @@ def learn_baseline(times_s: Floats, samples: Floats, options: BaselineOptions) -
     widths = cues["mouth_width"][~np.isnan(cues["mouth_width"])]
     return Baseline(
         yaw_deg,
-        _most_frontal(cues["pitch_deg"], options.pitch_range_deg, options.pitch_bounds_deg, options.min_samples),
+        _most_frontal(
+            cues["pitch_deg"], options.pitch_range_deg, options.pitch_bounds_deg, options.min_samples
+        ),
         *_open_eyes(cues["eye_openness"], cues["lid_arch"], options),
         _typical(widths, 30, options.mouth_width_bounds)
         if len(widths) >= options.min_samples

@@ -10,6 +10,7 @@ import numpy as np
 from classtide.analysis.baseline import Baseline, learn_baseline
 from classtide.analysis.options import BaselineOptions, StateOptions
 from classtide.analysis.rules import Rules
+from classtide.analysis.signs import Signs
 from classtide.core.cues import Cues
 from classtide.core.frame import Floats
 from classtide.core.observation import Observation
@@ -84,7 +85,7 @@ class Classifier:
         history.rows.extend(row)
         history.entries.extend(entry := _Entry(moved, cues is not None, follows))
         if (count := len(history.times_s)) >= history.relearn_at:
-            history.rules.signs = history.rules.signs._replace(baseline=history.baseline(self._without_hindsight))
+            history.rules.signs = Signs(history.baseline(self._without_hindsight), self._states)
             history.relearn_at = count * 3 // 2 + 3  # ever more rarely, to keep the cost linear
         return _judge(history.rules, time_s, row, *entry)
 

@@ -77,6 +77,8 @@ def judge_photo(cues: Cues) -> State:
     options, state = STRANGER.options, STRANGER.direction(cues)
     if state is not State.ENGAGED:
         return state
-    if STRANGER.are_eyes_shut(cues) or (cues.mouth_opening >= options.gaping and STRANGER.is_open_mouthed(cues)):
+    if STRANGER.are_eyes_shut(cues) or (
+        cues.mouth_opening >= options.gaping and STRANGER.is_open_mouthed(cues)
+    ):
         return State.DROWSY
     return State.LOOKING_AWAY if abs(cues.gaze_deg) >= options.photo_gaze_deg else state

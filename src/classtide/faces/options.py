@@ -36,6 +36,11 @@ class LandmarkOptions:
     max_eye_yaw_deg: float = 42
     clearly_open: float = 0.26
     """The height over width from which one open eye settles it, and the other is not read."""
+    clearly_shut: float = 0.15
+    """The same for one eye of two that were shut before."""
+    same_eyes: float = 0.9
+    same_doubtful_eyes: float = 0.97
+    """The correlation with their last picture from which eyes have neither moved nor opened or shut."""
     min_gaze_face_px: float = 56
     max_gaze_yaw_deg: float = 50
     least_gaze_openness: float = 0.18

@@ -46,7 +46,7 @@ class Packets:
     def _video_packets(self) -> Iterator[VideoPacket]:
         try:
             for packet in self._container.demux():
-                if packet.size and packet.stream.index == self._stream.index:
+                if packet.size and packet.stream_index == self._stream.index:
                     yield packet
                 elif packet.pts is not None and packet.time_base:
                     end_s = float((packet.pts + (packet.duration or 0)) * packet.time_base) - self._start_s

@@ -1,7 +1,6 @@
 """Turns a decoded frame into the pixels that a player would show."""
 
 import struct
-from fractions import Fraction
 from typing import Any
 
 import av
@@ -17,8 +16,8 @@ ONE_THREAD: dict[str, Any] = {"threads": 1} if av.__version__ >= "18" else {}
 
 
 class Upright:
-    def __init__(self, pixel_aspect: Fraction | None) -> None:
-        self._pixel_aspect = pixel_aspect if pixel_aspect and 0.25 <= pixel_aspect <= 4 else 1
+    def __init__(self, pixel_aspect: float) -> None:
+        self._pixel_aspect = pixel_aspect if 0.25 <= pixel_aspect <= 4 else 1
         self._reformatter = VideoReformatter()  # kept, because setting one up costs more than using it
 
     def pixels(self, frame: VideoFrame) -> Pixels:

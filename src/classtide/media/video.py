@@ -79,7 +79,7 @@ class Video:
         return self._ahead
 
     def _converted(self) -> Iterator[Frame]:
-        upright = Upright(self._stream.sample_aspect_ratio)
+        upright = Upright(float(self._stream.sample_aspect_ratio or 1))
         frame = None
         for time_s, frame in self._sampler:
             self._check_limits(frame.width, frame.height, max(time_s, self.end_s))

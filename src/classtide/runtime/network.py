@@ -22,9 +22,9 @@ _first_use = threading.Lock()
 
 
 class Network:
-    """Safe to share between threads. Given `outputs`, only that many of the first are computed."""
+    """Safe to share between threads."""
 
-    def __init__(self, path: Path, outputs: int | None = None, keep_compiled: bool = False) -> None:
+    def __init__(self, path: Path, keep_compiled: bool = False) -> None:
         streams = usable_cores()
         config = {
             "INFERENCE_PRECISION_HINT": "f32",  # or OpenVINO picks bf16 or fp16 on some processors
@@ -32,7 +32,7 @@ class Network:
             "INFERENCE_NUM_THREADS": streams,
             "ENABLE_CPU_PINNING": False,
         }
-        self._compiled = (_compile_once if keep_compiled else _compile)(path, outputs, config)
+        self._compiled = (_compile_once if keep_compiled else _compile)(path, config)
         self._idle: list[tuple[Any, Floats, list[Floats]]] = []  # requests, with views of their buffers
         with _first_use:
             self.input_shape: list[int] = list(self._compiled.input().shape)[1:]
@@ -76,24 +76,21 @@ def _core() -> Any:
     return load_openvino().Core()
 
 
-def _compile(path: Path, outputs: int | None, config: dict[str, Any]) -> Any:
-    model = _core().read_model(path)
-    if outputs:
-        model = load_openvino().Model(model.get_results()[:outputs], model.get_parameters())
-    return _core().compile_model(model, "CPU", config)
+def _compile(path: Path, config: dict[str, Any]) -> Any:
+    return _core().compile_model(_core().read_model(path), "CPU", config)
 
 
-def _compile_once(path: Path, outputs: int | None, config: dict[str, Any]) -> Any:
+def _compile_once(path: Path, config: dict[str, Any]) -> Any:
     core = _core()
     processor = [core.get_property("CPU", name) for name in ("FULL_DEVICE_NAME", "OPTIMIZATION_CAPABILITIES")]
-    key = hashlib.sha256(path.read_bytes() + repr((load_openvino().__version__, processor, outputs)).encode())
+    key = hashlib.sha256(path.read_bytes() + repr((load_openvino().__version__, processor)).encode())
     cached = cache_folder() / "compiled" / f"{path.stem}-{key.hexdigest()[:16]}.blob"
     with suppress(OSError, RuntimeError):
         stored = cached.read_bytes()
         if hashlib.sha256(stored[32:]).digest() == stored[:32]:
             return core.import_model(stored[32:], "CPU", config)
 
-    compiled = _compile(path, outputs, config)
+    compiled = _compile(path, config)
     blob = compiled.export_model().getvalue()
     with suppress(OSError), replacing(cached) as draft:  # a read-only cache only costs time
         draft.write_bytes(hashlib.sha256(blob).digest() + blob)

@@ -20,7 +20,6 @@ INPUT_PX = 64
 CROP_SCALE = 2.3  # the margin that the network was trained with
 DEGREES_PER_WIDTH = 170  # of the iris's shift; an eye's width is about a third of its circumference
 
-MESH_LIDS = ((159, 145), (386, 374))
 # Rows of the network's contour. The skin round the eye stays put, where the lids' corners follow the iris.
 CORNERS, LOWER_LID, UPPER_LID, SURROUNDINGS = (0, 8), slice(3, 6), slice(11, 14), slice(16, 57)
 
@@ -33,23 +32,13 @@ class Eye(NamedTuple):
     iris: float  # toward the picture's right
 
 
-class Glance(NamedTuple):
-    """All that can be known of the eyes without the network."""
-
-    openness: float  # the mesh's own, much coarser, measure
-    patches: Floats  # a row for each eye, of unit length
-
-    def likeness(self, other: "Glance") -> float:
-        return float((self.patches * other.patches).sum(axis=1).min())
-
-
 class Eyes(NamedTuple):
     """A face's eyes as they were when the network last read them."""
 
     openness: float
     arch: float
     irises: tuple[float, float]  # the picture's left and right; NaN unless both were read and are open
-    glance: Glance
+    patches: Floats  # a row of pixels for each, of unit length
 
     def cues(self, mesh: Mesh, options: LandmarkOptions) -> dict[str, float]:
         gaze = {"gaze_deg": mesh.yaw_deg + DEGREES_PER_WIDTH * sum(self.irises) / 2}
@@ -85,27 +74,30 @@ class EyeReader:
         """The nearer eye is read first, and the other only if that leaves something in doubt."""
         if not mesh or not self._are_readable(picture, mesh):
             return None
-        glance, options = _glance(picture, mesh), self.options
-        if before and self._are_unchanged(before, glance):
+        patches, options = _patches(picture, mesh), self.options
+        if before and self._are_unchanged(before, patches):
             return before
         on_right, has_gaze = mesh.yaw_deg < 0, mesh.face.size >= options.min_gaze_face_px
         near = self._measure(picture, mesh, on_right)
         if near.openness >= options.clearly_open:
             if not has_gaze:
-                return Eyes(near.openness, near.arch, (math.nan, math.nan), glance)
+                return Eyes(near.openness, near.arch, (math.nan, math.nan), patches)
             if before and abs(near.iris - before.irises[on_right]) < options.still_iris:
-                return Eyes(near.openness, near.arch, before.irises, glance)
+                return Eyes(near.openness, near.arch, before.irises, patches)
+        elif before and max(near.openness, before.openness) < options.clearly_shut:
+            return before._replace(patches=patches)
         far = self._measure(picture, mesh, not on_right)
         left, right = (far, near) if on_right else (near, far)
         shows_irises = has_gaze and min(near.openness, far.openness) >= options.least_gaze_openness
         irises = (left.iris, right.iris) if shows_irises else (math.nan, math.nan)
-        return Eyes(max(near.openness, far.openness), (near.arch + far.arch) / 2, irises, glance)
+        return Eyes(max(near.openness, far.openness), (near.arch + far.arch) / 2, irises, patches)
 
-    def _are_unchanged(self, before: Eyes, now: Glance) -> bool:
-        """Lids that shut lower the mesh's measure by over a tenth, or the likeness to under 0.7."""
+    def _are_unchanged(self, before: Eyes, patches: Floats) -> bool:
+        """Lids that are neither clearly open nor shut must look more alike, or one error would linger."""
         options = self.options
-        is_alike = before.glance.likeness(now) > 0.7 and now.openness > 0.9 * before.glance.openness
-        return before.openness >= options.clearly_open and is_alike
+        is_in_doubt = options.clearly_shut <= before.openness < options.clearly_open
+        least = options.same_doubtful_eyes if is_in_doubt else options.same_eyes
+        return bool((before.patches * patches).sum() / 2 >= least)
 
     def _measure(self, picture: Pyramid, mesh: Mesh, on_right: bool) -> Eye:
         points, iris = self.landmarks(picture, mesh, on_right)
@@ -128,10 +120,8 @@ def _eye_square(mesh: Mesh, on_right: bool) -> Square:
     return Square((left + right) / 2, right - left)
 
 
-def _glance(picture: Pyramid, mesh: Mesh) -> Glance:
-    squares = [_eye_square(mesh, on_right) for on_right in (False, True)]
-    gaps = [abs(mesh.points[upper] - mesh.points[lower]) for upper, lower in MESH_LIDS]
-    greens = np.array([picture.crop(square.scaled(1.2), 16)[4:12, :, 1].ravel() for square in squares], float)
-    greens -= greens.mean(axis=1, keepdims=True)
-    patches = greens / (np.linalg.norm(greens, axis=1, keepdims=True) + 1e-3)
-    return Glance(max(gap / square.size for gap, square in zip(gaps, squares, strict=True)), patches)
+def _patches(picture: Pyramid, mesh: Mesh) -> Floats:
+    squares = [_eye_square(mesh, on_right).scaled(0.93) for on_right in (False, True)]
+    rows = np.array([picture.grey().crop(square, 16)[5:11].ravel() for square in squares], np.float32)
+    rows -= rows.sum(axis=1, keepdims=True) / rows.shape[1]
+    return rows / (np.sqrt((rows * rows).sum(axis=1, keepdims=True)) + 1e-3)

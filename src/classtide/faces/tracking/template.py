@@ -16,6 +16,8 @@ from classtide.faces.crops import Pyramid, Square
 PATCH_PX = 44
 MAX_STEPS = 6
 SETTLED = 0.004  # a step this small, in face sizes, ends the alignment
+COARSE_PX, REACH = 22, 0.55  # of the search for a face that has jumped; the reach is in face sizes
+FOUND, LIKELY = 0.8, 0.65  # correlations: from which a descent has found it, and a search may have
 NOISE_LEVELS = 3.0  # of 255; what compression leaves after smoothing
 
 _Y, _X = ((np.indices((PATCH_PX, PATCH_PX)) + 0.5) / PATCH_PX - 0.5).astype(np.float32)
@@ -50,7 +52,26 @@ class Template:
 
     def align(self, grey: Pyramid, face: Square) -> Match:
         """Find the patch again, starting from `face`."""
-        start = face
+        match = self._descend(grey, face)
+        if match.likeness < FOUND and (moved := self._search(grey, face)):
+            match, face = self._descend(grey, moved), moved
+        return match if match.likeness >= FOUND else match._replace(face=face)
+
+    def _search(self, grey: Pyramid, face: Square) -> Square | None:
+        """Where a face went that moved too far for a descent, if anything there is like it."""
+        margin = round(REACH * COARSE_PX)
+        around = grey.crop(face.scaled(1 + 2 * margin / COARSE_PX), COARSE_PX + 2 * margin)
+        own = cv2.resize(
+            self._patch.reshape(PATCH_PX, -1), (COARSE_PX, COARSE_PX), interpolation=cv2.INTER_AREA
+        )
+        scores = cv2.matchTemplate(
+            cv2.GaussianBlur(around.astype(np.float32), (3, 3), 0), own, cv2.TM_CCOEFF_NORMED
+        )
+        _, best, _, (x, y) = cv2.minMaxLoc(scores)
+        shift = complex(x - margin, y - margin) / COARSE_PX * face.side
+        return Square(face.centre + shift, face.side) if best >= LIKELY else None
+
+    def _descend(self, grey: Pyramid, face: Square) -> Match:
         for _ in range(MAX_STEPS):
             difference = _sample(grey, face).ravel() - self._patch
             step = self._solver @ difference
@@ -70,7 +91,7 @@ class Template:
             float(local.max()) / self._contrast,
             float(local[_EYES].max()) / self._eye_contrast,
         )
-        return Match(face if likeness > 0.8 else start, change, eye_change, likeness)
+        return Match(face, change, eye_change, likeness)
 
 
 def _centred(patch: Floats) -> tuple[Floats, float]:
