@@ -44,6 +44,9 @@ class Stage:
             for window in windows
         ]
 
+    def detect_closely(self, picture, window):
+        return self.detect(picture, [window])[0]
+
 
 class NoLandmarks:
     options = LandmarkOptions()

@@ -11,10 +11,6 @@ import numpy as np
 from classtide.core.box import Box
 from classtide.core.frame import Floats, Pixels
 
-WELL_LIT_LEVEL = 110
-MAX_GAIN = 8
-VEIL_SHARE = 0.8
-
 
 class Square(NamedTuple):
     centre: complex
@@ -84,15 +80,3 @@ class Pyramid:
         to_source = np.array([[step.real, -step.imag, origin.real], [step.imag, step.real, origin.imag]])
         flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
         return cv2.warpAffine(self.level(halvings), to_source, (crop_px, crop_px), None, flags, border)
-
-
-def brightened(crop: Pixels) -> Pixels:
-    """Lift a crop whose middle is dark, as it is in dim or back light; the networks misread those."""
-    margin = len(crop) // 4
-    middle = crop[margin:-margin:2, margin:-margin:2]
-    level = max(cv2.mean(middle))
-    if level >= WELL_LIT_LEVEL:
-        return crop
-    veil = VEIL_SHARE * float(middle.min())  # flare from a window lifts the blacks
-    gain = min(WELL_LIT_LEVEL / max(level - veil, 1), MAX_GAIN)
-    return cv2.addWeighted(crop, gain, crop, 0, -gain * veil)

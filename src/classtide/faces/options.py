@@ -40,11 +40,12 @@ class LandmarkOptions:
     """The same for one eye of two that were shut before."""
     same_eyes: float = 0.9
     same_doubtful_eyes: float = 0.97
-    """The correlation with their last picture from which eyes have neither moved nor opened or shut."""
+    """The correlation with their last picture from which eyes have not changed; this if half open."""
     min_gaze_face_px: float = 56
+    min_gaze_contrast: float = 5.5
     max_gaze_yaw_deg: float = 50
     least_gaze_openness: float = 0.18
-    """The gaze is read in a face that large and that little turned, with both eyes open by this much."""
+    """The gaze needs that size, contrast in levels of 255 and turn, and both eyes open by this much."""
     still_iris: float = 0.05
     """The shift, in eye widths, under which one iris has not moved, and the other is not read."""
 

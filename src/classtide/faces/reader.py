@@ -92,7 +92,7 @@ class FaceReader:
         scale: float | None = None,
     ) -> Detection | None:
         """Return the surest untaken face of a like size within `reach` face sizes."""
-        [found] = self.detector.detect(picture, [face.upright(scale or self.detector.options.close_up)])
+        found = self.detector.detect_closely(picture, face.upright(scale or self.detector.options.close_up))
         near = [
             one for one in found if one.face.distance(face) < reach and 0.55 < one.face.size / face.size < 1.8
         ]

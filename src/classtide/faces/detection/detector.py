@@ -7,9 +7,10 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from classtide.core.frame import Floats
+from classtide.core.frame import Floats, Pixels
 from classtide.core.parallel import spread
 from classtide.faces.crops import Pyramid, Square
+from classtide.faces.exposure import equalised, is_dark
 from classtide.faces.options import DetectionOptions
 from classtide.runtime.network import Network
 
@@ -41,13 +42,26 @@ class Detector:
 
     def detect(self, picture: Pyramid, windows: Sequence[Square]) -> list[list[Detection]]:
         """Return the faces in each window, the surest first."""
+        return spread(lambda window: self._run(window, _crop(picture, window)), windows)
 
-        def in_window(window: Square) -> list[Detection]:
-            crop = picture.crop(window, INPUT_PX, cv2.BORDER_CONSTANT)  # brightening would only add noise
-            offsets, logits = self.network.run_one(crop, (-1, 1))
-            return _decode(window, offsets, logits, self.options.min_score)
+    def detect_closely(self, picture: Pyramid, window: Square) -> list[Detection]:
+        """For a window that is centred on a likely face. A dark one that is in doubt gets a second try.
 
-        return spread(in_window, windows)
+        Equalising finds faces in back light, but in dim light it mostly adds noise, so it comes second.
+        """
+        found = self._run(window, crop := _crop(picture, window))
+        in_middle = [one for one in found if abs(one.face.centre - window.centre) < window.size / 4]
+        if (in_middle and in_middle[0].score >= self.options.sure_score) or not is_dark(crop):
+            return found
+        return sorted([*found, *self._run(window, equalised(crop))], key=lambda one: -one.score)
+
+    def _run(self, window: Square, crop: Pixels) -> list[Detection]:
+        offsets, logits = self.network.run_one(crop, (-1, 1))
+        return _decode(window, offsets, logits, self.options.min_score)
+
+
+def _crop(picture: Pyramid, window: Square) -> Pixels:
+    return picture.crop(window, INPUT_PX, cv2.BORDER_CONSTANT)
 
 
 def _decode(window: Square, offsets: Floats, logits: Floats, min_score: float) -> list[Detection]:

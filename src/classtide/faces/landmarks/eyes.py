@@ -11,7 +11,8 @@ import numpy as np
 
 from classtide.core.frame import Floats
 from classtide.core.parallel import spread
-from classtide.faces.crops import Pyramid, Square, brightened
+from classtide.faces.crops import Pyramid, Square
+from classtide.faces.exposure import brightened
 from classtide.faces.landmarks.mesh import LEFT_EYE, RIGHT_EYE, Mesh
 from classtide.faces.options import LandmarkOptions
 from classtide.runtime.network import Network
@@ -74,10 +75,11 @@ class EyeReader:
         """The nearer eye is read first, and the other only if that leaves something in doubt."""
         if not mesh or not self._are_readable(picture, mesh):
             return None
-        patches, options = _patches(picture, mesh), self.options
+        (patches, contrast), options = _patches(picture, mesh), self.options
         if before and self._are_unchanged(before, patches):
             return before
-        on_right, has_gaze = mesh.yaw_deg < 0, mesh.face.size >= options.min_gaze_face_px
+        on_right = mesh.yaw_deg < 0
+        has_gaze = mesh.face.size >= options.min_gaze_face_px and contrast >= options.min_gaze_contrast
         near = self._measure(picture, mesh, on_right)
         if near.openness >= options.clearly_open:
             if not has_gaze:
@@ -120,8 +122,10 @@ def _eye_square(mesh: Mesh, on_right: bool) -> Square:
     return Square((left + right) / 2, right - left)
 
 
-def _patches(picture: Pyramid, mesh: Mesh) -> Floats:
+def _patches(picture: Pyramid, mesh: Mesh) -> tuple[Floats, float]:
+    """Return a row of pixels for each eye, and the standard deviation of the fainter."""
     squares = [_eye_square(mesh, on_right).scaled(0.93) for on_right in (False, True)]
     rows = np.array([picture.grey().crop(square, 16)[5:11].ravel() for square in squares], np.float32)
     rows -= rows.sum(axis=1, keepdims=True) / rows.shape[1]
-    return rows / (np.sqrt((rows * rows).sum(axis=1, keepdims=True)) + 1e-3)
+    lengths = np.sqrt((rows * rows).sum(axis=1, keepdims=True))
+    return rows / (lengths + 1e-3), float(lengths.min()) / math.sqrt(rows.shape[1])

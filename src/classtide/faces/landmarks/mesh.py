@@ -8,7 +8,8 @@ from typing import NamedTuple
 
 from classtide.core.frame import Floats
 from classtide.core.parallel import spread
-from classtide.faces.crops import Pyramid, Square, brightened
+from classtide.faces.crops import Pyramid, Square
+from classtide.faces.exposure import brightened
 from classtide.faces.options import LandmarkOptions
 from classtide.runtime.network import Network
 
