@@ -24,7 +24,7 @@ MOST_OF_DECODING = 1.3  # for one learner
 DECODE = """
 import av, sys
 with av.open(sys.argv[1]) as video:
-    video.streams.video[0].thread_type = "AUTO"
+    video.streams.video[0].codec_context.thread_type = "AUTO"
     for frame in video.decode(video=0):
         pass
 """

@@ -80,14 +80,19 @@ def recording(video: Path, condition: Condition, rng: np.random.Generator) -> It
         frame = cv2.add(frame, next(noise), dtype=cv2.CV_8U)
         for x, y, w, h in frozen:
             frame[y : y + h, x : x + w] = last[y : y + h, x : x + w]
-        last, shown = frame, cv2.resize(frame, (stream.width, stream.height), interpolation=cv2.INTER_AREA)
+        last, shown = (
+            frame,
+            cv2.resize(
+                frame, (stream.codec_context.width, stream.codec_context.height), interpolation=cv2.INTER_AREA
+            ),
+        )
         container.mux(stream.encode(av.VideoFrame.from_ndarray(shown, format="rgb24")))
 
     with av.open(str(video), "w") as container:
         stream = container.add_stream(
             "libx264", FPS, options={"crf": str(condition.crf), "preset": "veryfast"}
         )
-        stream.width, stream.height = condition.height * 16 // 9, condition.height
+        stream.codec_context.width, stream.codec_context.height = condition.height * 16 // 9, condition.height
         yield record
         container.mux(stream.encode())
 

@@ -105,7 +105,11 @@ def main() -> None:
 
     with av.open(str(args.video), "w") as container:
         stream = container.add_stream("libx264", args.fps, options={"crf": "23", "preset": "veryfast"})
-        stream.width, stream.height, stream.pix_fmt = width, height, "yuv420p"
+        stream.codec_context.width, stream.codec_context.height, stream.codec_context.pix_fmt = (
+            width,
+            height,
+            "yuv420p",
+        )
         for index in range(args.seconds * args.fps):
             time_s = index / args.fps
             frame = np.full((height, width, 3), 24, np.uint8)

@@ -230,7 +230,11 @@ def main() -> None:
     with av.open(str(args.video), "w") as container:
         options = {"crf": "25", "preset": "veryfast", "bf": "0", "g": str(30 * FPS)}
         stream = container.add_stream("libx264", FPS, options=options)
-        stream.width, stream.height, stream.pix_fmt = width, args.height, "yuv420p"
+        stream.codec_context.width, stream.codec_context.height, stream.codec_context.pix_fmt = (
+            width,
+            args.height,
+            "yuv420p",
+        )
         for part in parts:
             for index in range(part["start_s"] * FPS, part["end_s"] * FPS):
                 frame, time_s = window.copy(), index / FPS

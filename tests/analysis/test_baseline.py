@@ -34,6 +34,10 @@ def test_a_learner_who_turns_away_for_good_has_no_screen_there(facing, away, yaw
     assert judged((facing, cues()), (away, cues(yaw=side * yaw))) == "." * facing + "A" * away
 
 
+def test_two_long_lapses_in_a_short_lesson_are_no_screen():
+    assert judged((10, cues()), (70, cues(yaw=50)), (40, cues())) == "." * 10 + "A" * 70 + "." * 40
+
+
 def test_a_learner_who_moves_to_a_second_screen_and_looks_back_now_and_then_is_not_accused():
     assert set(judged((60, cues()), *[(110, cues(yaw=50)), (6, cues())] * 6)) == {"."}
 

@@ -23,7 +23,7 @@ def lesson(*parts, **settings):
     layouts, learners = [], []
     for start_s, (seconds, view, tiles) in zip(starts, parts, strict=False):
         span = (start_s, start_s + seconds)
-        layouts.append(LayoutSpan(*span, View(view), (Box(0, 0, 16, 9),) * len(tiles), None))
+        layouts.append(LayoutSpan(*span, View(view), (Box(0, 0, 160, 90),) * len(tiles), None))
         for letter in tiles:
             learners.append(
                 Learner(
@@ -35,7 +35,7 @@ def lesson(*parts, **settings):
             )
     return conclude(
         Timeline(
-            Source("made up", 16, 9),
+            Source("made up", 1280, 720),
             starts[-1],
             Settings(**settings),
             Model(),

@@ -9,10 +9,11 @@ import pytest
 import classtide
 from benchmarks import driver, lessons, meetings, photos, rooms
 from benchmarks.data import lesson
+from benchmarks.rooms.render import swayed
 from classtide import State
 from classtide.report.verdict import summarise
 from tests.support.meetings import room
-from tests.support.scenes import play, strips
+from tests.support.scenes import note_codes, play, strips
 
 pytestmark = pytest.mark.usefixtures("data")
 
@@ -70,15 +71,34 @@ def test_a_room_that_faces_its_teacher_is_not_called_disengaged(data):
             part[:] = mask * cv2.resize(photo, (210, 220), interpolation=cv2.INTER_AREA) + (1 - mask) * part
         return pixels
 
-    timeline = play(draw, 24)
+    timeline = play(draw, 36)
     assert (len(timeline.learners), timeline.describes_class, timeline.engagement) == (4, False, None)
     assert summarise(timeline)[0].startswith(
         "This recording shows a room in which most people do not face the camera"
     )
 
 
+def test_a_learner_in_profile_all_lesson_is_not_judged_and_the_report_says_so(data):
+    views = ("front", "front", "front", "left_profile")
+    photos = [
+        cv2.imread(str(sorted((data / f"london/neutral_{view}").iterdir())[n]), cv2.IMREAD_COLOR_RGB)
+        for n, view in enumerate(views)
+    ]
+
+    def draw(time_s):
+        pixels = np.zeros((360, 640, 3), np.uint8)
+        for n, photo in enumerate(photos):
+            tile = cv2.copyMakeBorder(cv2.resize(photo, (172, 172)), 0, 0, 70, 70, cv2.BORDER_REPLICATE)
+            pixels[4 + n // 2 * 180 :, 4 + n % 2 * 320 :][:172, :312] = swayed(tile, time_s, n)
+        return pixels
+
+    timeline = play(draw, 34)
+    assert [set(strip) for strip in strips(timeline)] == [{"."}, {"."}, {"."}, {"_"}]
+    assert "side_screen" in note_codes(timeline)
+
+
 def test_a_face_that_fills_the_frame_keeps_its_number_while_it_turns_and_leaves(data):
-    [strip] = strips(classtide.analyze(data / "videos/driver/video1.mp4"))
+    [strip] = strips(classtide.analyze(data / "videos/driver/video1.mp4", classtide.Settings(rate_fps=5)))
     assert strip.startswith("...")
     assert {"d", "A"} <= set(strip)
 
@@ -102,7 +122,7 @@ def test_a_degraded_lesson_accuses_nobody_and_few_go_unseen(condition, people, c
     rows, _ = rooms.outcomes(condition, people, count, seed=0)
     for group in {row["group"] for row in rows}:
         figures = rooms.figures([row for row in rows if row["group"] == group])
-        assert figures["false_alarms"] < 0.02 and figures["seen"] >= 0.9, (group, figures)
+        assert figures["false_alarms"] < 0.02 and figures["seen"] >= 0.95, (group, figures)
     # A camera that comes back on looks just as it did before, and must still be noticed.
     unseen = Counter(row["person"] for row in rows if (row["state"], row["said"]) == ("engaged", "not_seen"))
     assert max(unseen.values(), default=0) < 15

@@ -97,13 +97,18 @@ class Analyzer:
         last_s = min([duration_s, *(start_s for start_s, _ in self._skipped)])
         roster = Roster(self._observer.stretches, self._observer.seats, len(times_s), last_s, settings)
 
-        aggregator, seats = Aggregator(times_s, duration_s, self.rate_fps), {}
+        aggregator, seats, turned = Aggregator(times_s, duration_s, self.rate_fps), {}, 0
         for seat, spans in roster.learners.items():
-            samples = self._classifier.with_hindsight(seat.number)
+            in_room = any(
+                room.start_s <= start_s < room.end_s for room in roster.rooms for start_s, _ in spans
+            )
+            samples = self._classifier.with_hindsight(seat.number, in_room)
+            turned += seat in roster.lively and not samples.has_screen
             if seat not in roster.lively:
                 samples.codes[:] = NOT_SEEN
             seconds = aggregator.seconds_of(samples, spans)
-            if len(seconds.seconds) and (seat.tile or (seconds.codes != NOT_SEEN).any()):
+            is_known = seat.tile or not samples.has_screen or (seconds.codes != NOT_SEEN).any()
+            if len(seconds.seconds) and is_known:
                 seats[seat] = seconds
         unjudged = unjudged_seconds(roster.rooms, seats.values(), duration_s)
         is_unjudged = np.any(list(unjudged.values()), axis=0)
@@ -123,7 +128,7 @@ class Analyzer:
             measures={learner.id: measures for learner, measures in described},
         )
         timeline = conclude(timeline, {**unjudged, Basis.SKIPPED: ~mask_of(layouts, duration_s)})
-        return replace(timeline, notes=timeline.notes + write_notes(timeline, roster.pictures))
+        return replace(timeline, notes=timeline.notes + write_notes(timeline, roster.pictures, turned))
 
     def _skips(self, time_s: float) -> bool:
         """Whether a frame is trimmed or in a break. A recording's reader may pass none that is."""

@@ -80,15 +80,18 @@ def _far_screen(times_s: Floats, yaws_deg: Floats, options: BaselineOptions) -> 
     One who faced the camera at first and never did so again has not got a screen there, but was lost.
     """
     since_s, near_deg = times_s - times_s[0], options.yaw_bounds_deg[1]
-    side = max((-1, 1), key=lambda side: np.count_nonzero(side * yaws_deg > options.frontal_deg))
-    is_aside = side * yaws_deg > options.frontal_deg
+    side = max((-1, 1), key=lambda side: np.count_nonzero(side * yaws_deg > options.facing_camera_deg))
+    is_aside = side * yaws_deg > options.facing_camera_deg
+    faces_camera = ~is_aside & (abs(yaws_deg) <= near_deg)
     if since_s[-1] < options.far_screen_s or is_aside.mean() < options.far_screen_share:
         return None
     began_there = is_aside[since_s <= options.first_s].mean() >= 0.5
-    faces_camera_late = (abs(yaws_deg[since_s > since_s[-1] / 2]) <= options.frontal_deg).sum()
-    comes_back = since_s[-1] >= options.long_lesson_s and faces_camera_late >= options.min_samples
+    if since_s[-1] < options.long_lesson_s:
+        is_screen = began_there and faces_camera.mean() <= options.stray_share
+    else:
+        is_screen = began_there or faces_camera[since_s > since_s[-1] / 2].sum() >= options.min_samples
     middle_deg = float(np.median(yaws_deg[is_aside]))
-    return middle_deg if abs(middle_deg) > near_deg and (began_there or comes_back) else None
+    return middle_deg if is_screen and abs(middle_deg) > near_deg else None
 
 
 def _gaze(gazes_deg: Floats, yaws_deg: Floats, screen_deg: float, options: BaselineOptions) -> Range:

@@ -25,6 +25,7 @@ class Samples(NamedTuple):
     cues: Floats
     switched_s: Floats  # when the camera went on, off, on and so forth
     frozen: Floats  # whether the picture stood still
+    has_screen: bool = True  # see `Baseline`
 
 
 class _Entry(NamedTuple):
@@ -94,16 +95,23 @@ class Classifier:
         for history in self._histories.values():
             history.is_unbroken = False
 
-    def with_hindsight(self, seat: int) -> Samples:
-        """Judge a seat's samples again, against the baseline that all of them show."""
+    def with_hindsight(self, seat: int, in_room: bool = False) -> Samples:
+        """Judge a seat's samples again, against the baseline that all of them show.
+
+        Pupils in a room have no screens of their own, so none is sought far from the camera.
+        """
         history = self._history(seat)
         times_s, cues, entries = history.table
-        rules = Rules(history.baseline(self._baselines), self._states)
+        baseline = history.baseline(
+            replace(self._baselines, far_screen_s=math.inf) if in_room else self._baselines
+        )
+        rules = Rules(baseline, self._states)
         for time_s, row, entry in zip(history.times_s, cues, entries.tolist(), strict=True):
             _judge(rules, time_s, Cues(*row.tolist()), *entry)
         codes, frozen = np.array(rules.codes, np.uint8), np.array(rules.frozen, bool)
         kept = entries[:, _Entry._fields.index("has_face")] | (codes != CODES[State.NOT_SEEN])
-        return Samples(times_s[kept], codes[kept], cues[kept], np.array(history.switched_s), frozen[kept])
+        switched_s = np.array(history.switched_s)
+        return Samples(times_s[kept], codes[kept], cues[kept], switched_s, frozen[kept], baseline.has_screen)
 
     def _history(self, seat: int) -> _History:
         return self._histories.get(seat) or self._histories.setdefault(

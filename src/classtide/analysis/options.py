@@ -83,6 +83,9 @@ class BaselineOptions:
     first_s: float = 20.0
     long_lesson_s: float = 300.0
     """It must also be faced in those first seconds, or else in a lesson this long with late looks back."""
+    facing_camera_deg: float = 20.0
+    stray_share: float = 0.2
+    """In a shorter one a few lapses can fill the time, so the camera may be faced for at most this share."""
     farthest_screen_deg: float = 58.0
     """A learner who is turned further all lesson is not judged."""
     eyes_bounds_deg: tuple[float, float] = (-18.0, 18.0)

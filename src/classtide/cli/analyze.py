@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from classtide.cli.options import (
+    Device,
     ExcludeRegions,
     ModelFolder,
     Rate,
@@ -74,6 +75,7 @@ def analyze(
     redo: Annotated[bool, typer.Option("--redo", help="Analyse again what is done already.")] = False,
     replace: Replace = False,
     cores: Annotated[int | None, typer.Option(metavar="N", min=1, help="By default, all of them.")] = None,
+    device: Device = None,
     ray: RayAddress = None,
 ) -> None:
     """Report when a recorded class was engaged, and when it drifted off."""

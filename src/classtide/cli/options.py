@@ -1,6 +1,7 @@
 """Options that several commands share."""
 
 import math
+import os
 import re
 from functools import reduce
 from pathlib import Path
@@ -11,7 +12,20 @@ import typer
 from classtide.core.box import Box
 from classtide.core.errors import InputError
 from classtide.core.settings import Settings
+from classtide.runtime.device import SETTING as DEVICE_SETTING
 
+
+def _use_device(name: str | None) -> None:
+    if name:
+        os.environ[DEVICE_SETTING] = name  # so that the worker processes have it too
+
+
+Device = Annotated[
+    str | None,
+    typer.Option(
+        metavar="NAME", callback=_use_device, help="OpenVINO's device, such as GPU or NPU. By default, CPU."
+    ),
+]
 Rate = Annotated[
     float | None,
     typer.Option(metavar="FPS", help="Frames analysed a second. By default 2, or what the model needs."),

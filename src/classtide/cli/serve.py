@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from classtide.cli.options import ModelFolder
+from classtide.cli.options import Device, ModelFolder
 from classtide.cli.terminal import announce_download, say
 from classtide.core.cores import keep_to_cores
 from classtide.core.errors import SetupError
@@ -45,6 +45,7 @@ def serve(
         ),
     ] = None,
     model: ModelFolder = None,
+    device: Device = None,
     cert: Annotated[
         Path | None,
         typer.Option(metavar="FILE", exists=True, dir_okay=False, help="A PEM certificate, for HTTPS."),

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from classtide.cli.options import ExcludeRegions, ModelFolder, Rate, Replace, settings_from
+from classtide.cli.options import Device, ExcludeRegions, ModelFolder, Rate, Replace, settings_from
 from classtide.cli.terminal import announce_download, printable, say
 from classtide.core.cores import keep_to_cores
 from classtide.core.settings import Settings
@@ -27,6 +27,7 @@ def watch(
     rate: Rate = None,
     exclude_region: ExcludeRegions = None,
     replace: Replace = False,
+    device: Device = None,
 ) -> None:
     """Show engagement before the local webcam, until Ctrl+C. No picture is kept."""
     keep_to_cores()

@@ -5,6 +5,8 @@ from enum import StrEnum
 
 from classtide.core.box import Box
 
+SMALL_TILE_PX = 45  # in height; a face is about a third of that, and many are then missed
+
 
 class View(StrEnum):
     GALLERY = "gallery"
@@ -30,6 +32,12 @@ class Layout:
     def peers(self) -> tuple[Box, ...]:
         """The tiles but for a stage."""
         return self.tiles[self.view is View.SPEAKER :]
+
+    @property
+    def too_small_tile(self) -> Box | None:
+        """Its largest tile, if even that is so small that faces are often missed."""
+        largest = max(self.tiles, key=lambda tile: tile.h, default=None)
+        return largest if largest and largest.h < SMALL_TILE_PX else None
 
     def regions(self, size: tuple[int, int]) -> tuple[Box, ...]:
         """Where learners can be: its tiles, or else the whole of a frame of this size."""

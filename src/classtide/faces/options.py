@@ -19,6 +19,9 @@ class DetectionOptions:
     profile_turn: float = 0.42
     """The nose's offset from the middle of the ears from which a face is in profile: about 40°."""
     min_face_px: float = 20
+    min_tile_face_px: float = 12
+    tile_faces: float = 9.0
+    """A face may be that small in a small window, such as a tile, which is at most this many faces wide."""
     close_up: float = 4.0
     """The size of the window in which the detector sees a face best."""
 
@@ -46,6 +49,10 @@ class LandmarkOptions:
     max_gaze_yaw_deg: float = 50
     least_gaze_openness: float = 0.18
     """The gaze needs that size, contrast in levels of 255 and turn, and both eyes open by this much."""
+    farthest_iris: float = 0.5
+    """In eye widths from the middle. Beyond this the network has lost it."""
+    doubtful_turn_deg: float = 14
+    """Eyes that are turned this far in the head are read again soon, so that one error does not linger."""
     still_iris: float = 0.05
     """The shift, in eye widths, under which one iris has not moved, and the other is not read."""
 

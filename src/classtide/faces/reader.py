@@ -4,7 +4,6 @@ import cmath
 import math
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from itertools import chain
 from typing import NamedTuple, TypeVar
 
 from classtide.core.box import Box
@@ -52,12 +51,13 @@ class FaceReader:
     ) -> list[Fit]:
         """Return the faces in these windows that are not taken."""
         options = self.detector.options
-        detections = sorted(chain(*self.detector.detect(picture, windows)), key=lambda one: -one.score)
-        candidates = [
+        detections = [
             one
-            for one in distinct(detections, taken)
-            if one.face.size >= options.min_face_px and is_wanted(one.face.centre)
+            for window, found in zip(windows, self.detector.detect(picture, windows), strict=True)
+            for one in found
+            if one.face.size >= self._least_px(window) and is_wanted(one.face.centre)
         ]
+        candidates = distinct(sorted(detections, key=lambda one: -one.score), taken)
         likely = [one for one in candidates if one.score >= options.sure_score]
         fits = zip(likely, self.fit(picture, likely), strict=True)
         clear = {one.face: fit for one, fit in fits if fit and self.is_clear(fit)}
@@ -112,6 +112,10 @@ class FaceReader:
             named = fit.cues | (eyes.cues(mesh, self.eyes.options) if mesh and eyes else {})
             results.append((Cues(**pose(picture, fit.face), **named), eyes))
         return results
+
+    def _least_px(self, window: Square) -> float:
+        options = self.detector.options
+        return min(options.min_face_px, max(options.min_tile_face_px, window.size / options.tile_faces))
 
     def _reconcile(self, detection: Detection, mesh: Mesh | None) -> Fit | None:
         options = self.detector.options

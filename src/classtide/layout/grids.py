@@ -76,7 +76,7 @@ def _pitches(seams: Seams, seed: Floats, content: Floats) -> tuple[float, float]
     """The distances from one tile to the next, across and down."""
     left, top, right, bottom = seed
     w, h = right - left, bottom - top
-    gaps = np.arange(-2, MAX_GAP * w + 2, 0.25)
+    gaps = np.arange(max(-2, 1 - min(w, h)), MAX_GAP * w + 2, 0.25)
     sides = np.unique([left, right, content[0], content[2]])
     across = _recurrence(seams.down, seams.down.profile(top, bottom), sides, w + gaps)
     down = _recurrence(seams.across, seams.across.profile(*content[::2]), seed[1::2], h + gaps)

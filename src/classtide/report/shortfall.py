@@ -3,6 +3,7 @@
 import numpy as np
 
 from classtide.analysis.options import VerdictOptions
+from classtide.core.box import Box
 from classtide.core.frame import Floats
 from classtide.core.layout import View
 from classtide.core.runs import typical
@@ -12,6 +13,8 @@ from classtide.core.words import counted, length
 
 RECORD_GALLERY = "to see the class, record the gallery view or hold a live class"
 PLACE_CAMERA = "put a steady camera beside the screen or the teacher, facing the class"
+RECORD_LARGER = "record at 1280×720 or more"
+SMALL_PICTURE_PX = 240  # in height
 GLIMPSE_S = 5  # less of the class than this, in a longer recording, is not what the recording shows
 
 Words = tuple[str, str]  # what is shown, and the remedy
@@ -59,6 +62,9 @@ def _shown(timeline: Timeline) -> Words:
         return _room(timeline, seen), PLACE_CAMERA
     if view is View.SINGLE:
         return "one person, and not a class", RECORD_GALLERY
+    if (source := timeline.source).height < SMALL_PICTURE_PX:
+        shown = f"no face that could be read, and at {source.width}×{source.height} any may be too small"
+        return shown, RECORD_LARGER
     return "no tiles and no face that could be read", RECORD_GALLERY
 
 
@@ -79,10 +85,20 @@ def _gallery(timeline: Timeline, tiles: int, seen: int, during: Floats) -> Words
     shown = f"a gallery of {counted(tiles, 'learner')}{f' from a class of {size}' if size else ''}"
     if tiles and seen >= tiles:
         return f"{shown}, too few to speak for a class", "record more of the class, or hold a live class"
-    faces = f"only {seen} could be seen, too few to speak for a class" if seen else "none could be seen"
     are_off = cameras_on is not None and np.median(cameras_on[during]) <= max(seen, tiles / 3)
+    if not are_off and (tile := _too_small_tile(timeline)):  # the count of such tiles is unsure too
+        small = (
+            f"a gallery whose tiles, of {tile.w:.0f}×{tile.h:.0f} pixels, are too small to read enough faces"
+        )
+        return small, RECORD_LARGER
+    faces = f"only {seen} could be seen, too few to speak for a class" if seen else "none could be seen"
     remedy = "ask for cameras to be on" if are_off else "record at a larger size and in better light"
     return f"{shown}, of whom {faces}", f"{remedy}, or hold a live class"
+
+
+def _too_small_tile(timeline: Timeline) -> Box | None:
+    galleries = (span for span in timeline.layouts if span.view is View.GALLERY)
+    return max(galleries, key=lambda span: span.end_s - span.start_s).layout.too_small_tile
 
 
 def _room(timeline: Timeline, seen: int) -> str:

@@ -1,11 +1,12 @@
 """What was found in photos, in plain words."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 
 from classtide.core.reading import Reading
 from classtide.core.states import STATES, State
 from classtide.core.words import counted
+from classtide.faces.options import LandmarkOptions
 
 
 def summarise_photos(photos: Mapping[str, Reading]) -> list[str]:
@@ -28,4 +29,15 @@ def summarise_photos(photos: Mapping[str, Reading]) -> list[str]:
         sentences.append(f"{which} of a meeting, with {tiles}{' in all' * (len(layouts) > 1)}.")
     if states and (empty := sum(not reading.learners for reading in photos.values())):
         sentences.append(f"No face was found in {counted(empty, 'photo')}.")
-    return sentences
+    return [*sentences, *_on_small_faces(photos.values())]
+
+
+def _on_small_faces(photos: Collection[Reading]) -> list[str]:
+    layouts = (one.layout for one in photos if one.layout and len(one.learners) < len(one.layout.tiles))
+    widths = (face.cues.w for reading in photos for face in reading.learners if face.cues)
+    faults = []
+    if tile := next(filter(None, (layout.too_small_tile for layout in layouts)), None):
+        faults.append(f"In tiles of {tile.w:.0f}×{tile.h:.0f} pixels faces are often too small to find.")
+    if count := sum(width < LandmarkOptions.min_eye_face_px for width in widths):
+        faults.append(f"The eyes of {counted(count, 'face')} are too small to judge.")
+    return [*faults, "Use a larger picture, such as one at the screen's full size."] if faults else []

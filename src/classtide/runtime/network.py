@@ -4,17 +4,16 @@ import hashlib
 import threading
 from collections.abc import Sequence
 from contextlib import suppress
-from functools import cache
 from pathlib import Path
 from typing import Any
 
 import cv2
 import numpy as np
 
-from classtide.core.cores import usable_cores
 from classtide.core.files import cache_folder, replacing
 from classtide.core.frame import Floats, Pixels
 from classtide.core.parallel import spread
+from classtide.runtime.device import PROCESSOR, chosen_device, config_for, core
 from classtide.runtime.telemetry import load_openvino
 
 # OpenVINO's bindings set themselves up on first use, and deadlock with the GIL if two threads do so at once.
@@ -25,14 +24,10 @@ class Network:
     """Safe to share between threads."""
 
     def __init__(self, path: Path, keep_compiled: bool = False) -> None:
-        streams = usable_cores()
-        config = {
-            "INFERENCE_PRECISION_HINT": "f32",  # or OpenVINO picks bf16 or fp16 on some processors
-            "NUM_STREAMS": streams,
-            "INFERENCE_NUM_THREADS": streams,
-            "ENABLE_CPU_PINNING": False,
-        }
-        self._compiled = (_compile_once if keep_compiled else _compile)(path, config)
+        device = chosen_device()
+        self._compiled = (
+            _compile_once(path) if keep_compiled and device == PROCESSOR else _compile(path, device)
+        )
         self._idle: list[tuple[Any, Floats, list[Floats]]] = []  # requests, with views of their buffers
         with _first_use:
             self.input_shape: list[int] = list(self._compiled.input().shape)[1:]
@@ -71,26 +66,22 @@ class Network:
             )
 
 
-@cache
-def _core() -> Any:
-    return load_openvino().Core()
+def _compile(path: Path, device: str) -> Any:
+    return core().compile_model(core().read_model(path), device, config_for(device))
 
 
-def _compile(path: Path, config: dict[str, Any]) -> Any:
-    return _core().compile_model(_core().read_model(path), "CPU", config)
-
-
-def _compile_once(path: Path, config: dict[str, Any]) -> Any:
-    core = _core()
-    processor = [core.get_property("CPU", name) for name in ("FULL_DEVICE_NAME", "OPTIMIZATION_CAPABILITIES")]
+def _compile_once(path: Path) -> Any:
+    processor = [
+        core().get_property(PROCESSOR, name) for name in ("FULL_DEVICE_NAME", "OPTIMIZATION_CAPABILITIES")
+    ]
     key = hashlib.sha256(path.read_bytes() + repr((load_openvino().__version__, processor)).encode())
     cached = cache_folder() / "compiled" / f"{path.stem}-{key.hexdigest()[:16]}.blob"
     with suppress(OSError, RuntimeError):
         stored = cached.read_bytes()
         if hashlib.sha256(stored[32:]).digest() == stored[:32]:
-            return core.import_model(stored[32:], "CPU", config)
+            return core().import_model(stored[32:], PROCESSOR, config_for(PROCESSOR))
 
-    compiled = _compile(path, config)
+    compiled = _compile(path, PROCESSOR)
     blob = compiled.export_model().getvalue()
     with suppress(OSError), replacing(cached) as draft:  # a read-only cache only costs time
         draft.write_bytes(hashlib.sha256(blob).digest() + blob)

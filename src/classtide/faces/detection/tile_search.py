@@ -70,7 +70,7 @@ class TileSearch:
             return []
         tile.wait_s = min(options.soonest_s * 2 ** (tile.misses / 2 - 1), options.latest_s / 4)
         tile.cells, tile.checked_s, tile.misses = cells, time_s, min(tile.misses + 1, 1000)
-        return _windows(box, tile.misses)
+        return tile_windows(box, tile.misses)
 
     def _with_face(
         self, grey: Pyramid, time_s: float, box: Box, tile: _Tile, faces: Sequence[Square]
@@ -95,7 +95,7 @@ def _cells(grey: Pyramid, box: Box) -> Pixels:
     )
 
 
-def _windows(box: Box, attempt: int) -> list[Square]:
+def tile_windows(box: Box, attempt: int) -> list[Square]:
     """The detector is unsure of a small or dim face, and each window gives it another chance."""
     whole = Square.round_box(box)
     if attempt % 4 == 2:

@@ -41,8 +41,13 @@ class Eyes(NamedTuple):
     irises: tuple[float, float]  # the picture's left and right; NaN unless both were read and are open
     patches: Floats  # a row of pixels for each, of unit length
 
+    @property
+    def turn_deg(self) -> float:
+        """In the head, toward the picture's right."""
+        return DEGREES_PER_WIDTH * sum(self.irises) / 2
+
     def cues(self, mesh: Mesh, options: LandmarkOptions) -> dict[str, float]:
-        gaze = {"gaze_deg": mesh.yaw_deg + DEGREES_PER_WIDTH * sum(self.irises) / 2}
+        gaze = {"gaze_deg": mesh.yaw_deg + self.turn_deg}
         if abs(mesh.yaw_deg) > options.max_eye_yaw_deg:
             return gaze
         return {**gaze, "eye_openness": self.openness, "lid_arch": self.arch}
@@ -76,6 +81,8 @@ class EyeReader:
         if not mesh or not self._are_readable(picture, mesh):
             return None
         (patches, contrast), options = _patches(picture, mesh), self.options
+        if before and abs(before.turn_deg) >= options.doubtful_turn_deg:
+            before = None  # what could accuse is read afresh
         if before and self._are_unchanged(before, patches):
             return before
         on_right = mesh.yaw_deg < 0
@@ -90,8 +97,9 @@ class EyeReader:
             return before._replace(patches=patches)
         far = self._measure(picture, mesh, not on_right)
         left, right = (far, near) if on_right else (near, far)
-        shows_irises = has_gaze and min(near.openness, far.openness) >= options.least_gaze_openness
-        irises = (left.iris, right.iris) if shows_irises else (math.nan, math.nan)
+        are_open = min(near.openness, far.openness) >= options.least_gaze_openness
+        are_in_eyes = max(abs(near.iris), abs(far.iris)) <= options.farthest_iris
+        irises = (left.iris, right.iris) if has_gaze and are_open and are_in_eyes else (math.nan, math.nan)
         return Eyes(max(near.openness, far.openness), (near.arch + far.arch) / 2, irises, patches)
 
     def _are_unchanged(self, before: Eyes, patches: Floats) -> bool:

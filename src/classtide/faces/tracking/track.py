@@ -7,7 +7,7 @@ from itertools import count
 from classtide.core.cues import Cues
 from classtide.faces.crops import Pyramid, Square
 from classtide.faces.landmarks.eyes import Eyes
-from classtide.faces.options import TrackingOptions
+from classtide.faces.options import LandmarkOptions, TrackingOptions
 from classtide.faces.reader import pose
 from classtide.faces.tracking.retries import Retries
 from classtide.faces.tracking.template import Template
@@ -47,7 +47,9 @@ class Track:
         cues, options = self.cues, self.options
         low_deg, high_deg = options.doubtful_yaw_deg
         wait_s = options.reread_after_s
-        if cues.eye_openness < options.doubtful_eye_openness or low_deg < abs(cues.yaw_deg) < high_deg:
+        are_eyes_aside = abs(cues.gaze_deg - cues.yaw_deg) >= LandmarkOptions.doubtful_turn_deg
+        are_lids_low = cues.eye_openness < options.doubtful_eye_openness
+        if are_eyes_aside or are_lids_low or low_deg < abs(cues.yaw_deg) < high_deg:
             wait_s = min(max(options.recheck_after_s, self.read_s - self.changed_s), wait_s)
         return self.changed or (self.moved and time_s - self.read_s >= wait_s)
 
