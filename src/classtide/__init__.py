@@ -8,6 +8,7 @@ if TYPE_CHECKING:
     from classtide.analysis.photos import analyze_photo
     from classtide.analysis.recording import analyze
     from classtide.batch.results import save
+    from classtide.context.reading import read_transcript
     from classtide.core.box import Box
     from classtide.core.errors import ClasstideError
     from classtide.core.frame import Frame
@@ -32,6 +33,7 @@ _MODULES = {
     "analyze": "analysis.recording",
     "analyze_photo": "analysis.photos",
     "load_timeline": "core.timeline_json",
+    "read_transcript": "context.reading",
     "save": "batch.results",
 }
 __all__ = [
@@ -47,6 +49,7 @@ __all__ = [
     "analyze",
     "analyze_photo",
     "load_timeline",
+    "read_transcript",
     "save",
 ]
 

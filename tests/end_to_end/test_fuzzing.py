@@ -9,21 +9,20 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from classtide import ClasstideError
+from classtide import ClasstideError, read_transcript
 from classtide.batch.folder import ResultFolder
 from classtide.batch.journal import JOURNAL, Journal
 from classtide.batch.ledger import LEDGER
 from classtide.datasets.reading import read_dataset
 from classtide.lms.settings import read_lms_settings
-from classtide.media.captions import read_captions
 from classtide.report.summary import summarise_photos
 from classtide.training.recipes import load_recipe
 from tests.support.fuzzing import edited, fuzzed
 
 TEXTS = {
-    "talk.vtt": (read_captions, "WEBVTT\n\n1\n00:01.000 --> 00:02.500 line:0\n<v Ada>Tides &amp; moons\n"),
+    "talk.vtt": (read_transcript, "WEBVTT\n\n1\n00:01.000 --> 00:02.500 line:0\n<v Ada>Tides &amp; moons\n"),
     "talk.srt": (
-        read_captions,
+        read_transcript,
         "1\n00:00:01,000 --> 00:00:02,500\nTides\n\n2\n00:00:03,000 --> 00:00:04,000\nMoons\n",
     ),
     "table.csv": (read_dataset, "path,label,subject,split\na.jpg,1,007,train\nb.jpg,2,8,test\n"),

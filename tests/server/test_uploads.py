@@ -51,7 +51,10 @@ def beside(server):
 
 
 def test_a_recording_is_analysed_and_then_deleted(server, teacher, class_video):
-    url = begin(teacher)
+    choices = {"name": "week 1.mp4", "started_at_s": 32400, "teachers": ["Ada"]}
+    url = f"/api/recordings/{teacher.post('/api/recordings', json=choices).json()['id']}"
+    chat = "09:00:12 From Ben to Everyone:\n\tWhich?\n09:00:13 From Ada to Ben(Direct Message):\n\tYour marks"
+    assert teacher.put(f"{url}/chat?name=saved.txt", content=chat).status_code == 204
     assert teacher.put(f"{url}/transcript", content=TRANSCRIPT).status_code == 204
     assert teacher.put(f"{url}/video", content=class_video.read_bytes()).status_code == 204
     eventually(lambda: teacher.get(url).json()["status"] == "done")
@@ -60,6 +63,8 @@ def test_a_recording_is_analysed_and_then_deleted(server, teacher, class_video):
         "week 1.mp4",
         "Equation seventeen",
     )
+    assert [line["text"] for line in timeline["dips"][0]["said"][1:]] == ["Which?"]
+    assert [file["name"] for file in timeline["texts"]] == ["the uploaded transcript", "saved.txt"]
     folder = server.data / url.removeprefix("/api/")
     eventually(lambda: not folder.exists())
     assert teacher.put(f"{url}/video", content=b"again").status_code == 409

@@ -3,27 +3,19 @@
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
-from typing import NamedTuple
 
 from classtide.analysis.analyzer import Analyzer
+from classtide.analysis.discourse import with_discourse
 from classtide.analysis.models import ModelChoice, open_model, settled
 from classtide.analysis.roster import require_numbers
-from classtide.analysis.verdict import with_captions
+from classtide.context.gathering import Texts, gather
 from classtide.core.errors import InputError
 from classtide.core.settings import Settings
 from classtide.core.timeline import Note, Timeline
-from classtide.core.verdict import Caption
-from classtide.media.captions import find_captions, read_captions
 from classtide.media.inputs import fingerprint_of, is_photo
 from classtide.media.video import Video
 
 OnProgress = Callable[[float, float | None], None]  # seconds done, and in all if the file says
-
-
-class Beside(NamedTuple):
-    """What a search beside the recording has found already."""
-
-    path: Path | None
 
 
 def analyze(
@@ -31,19 +23,23 @@ def analyze(
     settings: Settings | None = None,
     *,
     model: ModelChoice = None,
-    captions: str | Path | Beside | None = None,
+    captions: str | Path | None = None,
+    chat: str | Path | None = None,
     on_progress: OnProgress | None = None,
 ) -> Timeline:
-    """Analyse a recording. A transcript is taken from `captions`, or else from beside the recording."""
-    path = Path(path)
+    """Analyse a recording. A transcript or chat that is not given is sought beside it, and inside it."""
+    texts = Texts(Path(captions) if captions else None, Path(chat) if chat else None)
+    return analyze_with(Path(path), texts, settings, model, on_progress)
+
+
+def analyze_with(
+    path: Path, texts: Texts, settings: Settings | None, model: ModelChoice, on_progress: OnProgress | None
+) -> Timeline:
     if is_photo(path):
         raise InputError(f"{path}: is a photo, which has no timeline; use analyze_photo")
     model = open_model(model)
     settings = settled(settings, model)
-    captions = captions or Beside(find_captions(path))
-    said, notes = (
-        _if_readable(captions.path) if isinstance(captions, Beside) else (read_captions(Path(captions)), [])
-    )
+    gathered, notes = gather(path, texts), list[Note]()
     with Video(path, 1, stream=settings.stream) as video:
         streams, duration_s = video.streams, video.stated_duration_s
     if streams > 1:
@@ -62,8 +58,9 @@ def analyze(
         timeline = analyzer.finish(video.end_s - 0.33)
     numbers = [*(one.id for one in timeline.learners), *(one.learner for one in timeline.left_out)]
     require_numbers(settings, numbers, path)
+    timeline = with_discourse(timeline, gathered)
     source = replace(timeline.source, fingerprint=fingerprint_of(path))
-    return replace(with_captions(timeline, said), source=source, notes=notes + timeline.notes)
+    return replace(timeline, source=source, notes=notes + timeline.notes)
 
 
 def _with_stream(
@@ -75,17 +72,3 @@ def _with_stream(
     why = "as you asked" if settings.stream else "which shows the most people; --stream chooses another"
     text = f"The file has {streams} video streams. This is of stream {stream}, {why}."
     return replace(settings, stream=stream), Note("stream", text)
-
-
-def _if_readable(path: Path | None) -> tuple[list[Caption], list[Note]]:
-    """A transcript that nobody asked for must not stop the analysis."""
-    if not path:
-        return [], []
-    try:
-        return read_captions(path), []
-    except InputError as error:
-        return [], [
-            Note(
-                "captions_unread", f"The transcript was not used. {str(error).replace(str(path), path.name)}."
-            )
-        ]

@@ -1,6 +1,6 @@
 """Draws from a timeline's seconds only the conclusions that they support, live or recorded."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import replace
 
 import numpy as np
@@ -12,7 +12,7 @@ from classtide.core.frame import Floats
 from classtide.core.layout import View
 from classtide.core.runs import mask_of, smoothed, stretches_of
 from classtide.core.timeline import Timeline
-from classtide.core.verdict import Basis, BasisSpan, Caption
+from classtide.core.verdict import Basis, BasisSpan
 
 BASES = tuple(Basis)
 
@@ -48,17 +48,6 @@ def conclude(
         dips=falls.dips,
         usual_engagement=falls.usual,
         trend=falls.trend if describes_class or timeline.totals else None,
-    )
-
-
-def with_captions(timeline: Timeline, captions: Sequence[Caption]) -> Timeline:
-    def said(start_s: int, end_s: int) -> list[Caption]:
-        return [one for one in captions if one.end_s > start_s - DipOptions.lead_in_s and one.start_s < end_s]
-
-    return replace(
-        timeline,
-        dips=[replace(dip, said=said(dip.start_s, dip.end_s)) for dip in timeline.dips],
-        events=[replace(event, said=said(event.start_s, event.end_s)) for event in timeline.events],
     )
 
 

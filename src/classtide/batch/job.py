@@ -14,6 +14,7 @@ from classtide.batch.outcome import Outcome
 from classtide.batch.plan import Plan
 from classtide.batch.recordings import RecordingBatch, RecordingWork
 from classtide.batch.results import INDEX, PHOTO_FILES, RECORDING_FILES, REPORT
+from classtide.context.gathering import Texts
 from classtide.report.pages import write_index
 from classtide.report.term import Lesson
 
@@ -30,7 +31,7 @@ class Job:
     folder: ResultFolder
     choices: Choices
     listener: Listener
-    captions: Path | None = None
+    texts: Texts = field(default_factory=Texts)
     annotate: bool = False
     resume: bool = False
     cores: int = 1
@@ -45,7 +46,7 @@ class Job:
         has_index = bool(plan.videos) and not plan.is_one_video
         with folder.claimed(partial(self.listener.waiting, folder.path)):
             work = RecordingWork(self.choices, self.annotate, folder.path.absolute())
-            recordings = RecordingBatch(plan, folder, work, self.captions)
+            recordings = RecordingBatch(plan, folder, work, self.texts)
             folder.marks |= Marks().union(*recordings.marks.values())  # so that a term may be moved
             folder.check([INDEX] * has_index)
             if plan.photos:

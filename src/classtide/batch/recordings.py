@@ -7,7 +7,7 @@ from functools import cache, partial
 from pathlib import Path
 from typing import NamedTuple
 
-from classtide.analysis.recording import Beside, analyze
+from classtide.analysis.recording import analyze_with
 from classtide.batch.choices import Choices
 from classtide.batch.dispatch import Dispatcher
 from classtide.batch.executor import OnShare
@@ -17,11 +17,13 @@ from classtide.batch.naming import folder_names
 from classtide.batch.outcome import Failure, Outcome
 from classtide.batch.plan import Plan
 from classtide.batch.results import ANNOTATED, RECORDING_FILES, TIMELINE_FILES, TIMELINE_JSON, write_results
+from classtide.context.gathering import Texts
+from classtide.context.pairing import Folder
+from classtide.context.starts import start_in
 from classtide.core.errors import ClasstideError, InputError, OutputError
 from classtide.core.files import discard_drafts
 from classtide.core.timeline_json import load_timeline
 from classtide.core.words import counted
-from classtide.media.captions import find_captions, transcripts_in
 from classtide.media.inputs import fingerprint_of, size_of
 from classtide.report.annotated import write_annotated
 from classtide.report.playback import link_to
@@ -35,7 +37,7 @@ class RecordingTask(NamedTuple):
 
     video: Path
     results: ResultFolder
-    captions: Path | Beside
+    texts: Texts
     key: str
 
 
@@ -46,18 +48,18 @@ class RecordingWork:
     job_folder: Path
 
     def __call__(self, task: RecordingTask, on_share: OnShare) -> Lesson:
-        video, folder, captions, key = task
+        video, folder, texts, key = task
         if not (self.job_folder / LEDGER).exists():
             raise OutputError(f"{self.job_folder}: is not seen by a worker; it must be on shared storage")
         folder.reread()  # an earlier worker may have died halfway
         folder.check(self._files, beside=RECORDING_FILES)
         passes = 1 + self.annotate
-        timeline = analyze(
+        timeline = analyze_with(
             video,
+            texts,
             self.choices.settings,
-            model=self.choices.model,
-            captions=captions,
-            on_progress=lambda done_s, all_s: on_share(min(1, done_s / all_s) / passes if all_s else 0),
+            self.choices.model,
+            lambda done_s, all_s: on_share(min(1, done_s / all_s) / passes if all_s else 0),
         )
         write_results(timeline, folder, video, key)
         if self.annotate:
@@ -81,9 +83,10 @@ class RecordingWork:
 
 
 class RecordingBatch:
-    def __init__(self, plan: Plan, top: ResultFolder, work: RecordingWork, captions: Path | None) -> None:
+    def __init__(self, plan: Plan, top: ResultFolder, work: RecordingWork, texts: Texts) -> None:
         self._plan, self._top, self._work = plan, top, work
-        self._captions, self._listing = captions and captions.absolute(), cache(transcripts_in)
+        self._captions, self._chat = (path and path.absolute() for path in (texts.captions, texts.chat))
+        self._listing = cache(partial(Folder, results=frozenset([ANNOTATED])))
         self.marks = {
             video: Marks({path_mark(video), content_mark(video.name, fingerprint_of(video))})
             for video in plan.videos
@@ -126,6 +129,10 @@ class RecordingBatch:
         top, is_alone = self._top, self._plan.is_one_video
         path = top.path.absolute() / ("" if is_alone else name)
         results = ResultFolder(path, top.inputs if is_alone else [video], self.marks[video], top.replace)
-        captions = self._captions or find_captions(video.absolute(), self._listing)
-        key = self._work.choices.key(video, captions, repr(link_to(video, path)))
-        return RecordingTask(video.absolute(), results, self._captions or Beside(captions), key)
+        beside = self._listing(video.absolute().parent).candidates(video)
+        files = [self._captions, self._chat, *beside.paths]
+        # Names decide how the texts are paired and aligned, and the report gives them.
+        names = [[file and file.name for file in group] for group in (files, *beside)]
+        start = start_in(video.absolute().parent.name)
+        key = self._work.choices.key(video, *files, repr((link_to(video, path), names, start)))
+        return RecordingTask(video.absolute(), results, Texts(self._captions, self._chat, beside), key)

@@ -17,6 +17,17 @@ from classtide.cli.options import (
     span_from,
 )
 from classtide.cli.terminal import ProgressBar, announce_download, complain, say
+from classtide.cli.texts import (
+    Captions,
+    CaptionsOffset,
+    Chat,
+    ChatOffset,
+    ShowNames,
+    StartedAt,
+    Teachers,
+    offset_from,
+    time_of_day_from,
+)
 from classtide.core.cores import all_cores, keep_to_cores
 from classtide.core.words import counted
 
@@ -35,10 +46,13 @@ def analyze(
     ] = None,
     model: ModelFolder = None,
     rate: Rate = None,
-    captions: Annotated[
-        Path | None,
-        typer.Option(metavar="FILE", help="A VTT or SRT transcript. By default, one beside the video."),
-    ] = None,
+    captions: Captions = None,
+    chat: Chat = None,
+    started_at: StartedAt = None,
+    captions_offset: CaptionsOffset = None,
+    chat_offset: ChatOffset = None,
+    teacher: Teachers = None,
+    show_names: ShowNames = False,
     exclude_region: ExcludeRegions = None,
     exclude_learner: Annotated[
         list[int] | None,
@@ -88,6 +102,11 @@ def analyze(
         end_s=None if end is None else seconds_from(end, "--end"),
         breaks=tuple(span_from(text, "--break") for text in breaks or ()),
         stream=stream,
+        started_at_s=time_of_day_from(started_at, "--started-at"),
+        captions_offset_s=offset_from(captions_offset, "--captions-offset"),
+        chat_offset_s=offset_from(chat_offset, "--chat-offset"),
+        teachers=tuple(teacher or ()),
+        show_names=show_names,
     )
 
     from classtide.analysis.models import open_model
@@ -96,13 +115,15 @@ def analyze(
     from classtide.batch.folder import ResultFolder
     from classtide.batch.job import Job
     from classtide.batch.plan import plan
+    from classtide.context.gathering import Texts
     from classtide.report.summary import summarise_photos
 
     planned = plan(inputs)
-    if captions and (len(planned.videos) > 1 or (planned.photos and not planned.videos)):
-        raise typer.BadParameter(
-            "it needs one video; for several, put each transcript beside its video", param_hint="--captions"
-        )
+    has_one_video = len(planned.videos) <= 1 and (planned.videos or not planned.photos)
+    for option, kind, file in (("--captions", "transcript", captions), ("--chat", "chat", chat)):
+        if file and not has_one_video:
+            advice = f"it needs one video; for several, put each {kind} beside its video"
+            raise typer.BadParameter(advice, param_hint=option)
     if exclude_learner and len(planned.videos) + len(planned.photos) > 1:
         raise typer.BadParameter(
             "numbers differ between files; use --exclude-region", param_hint="--exclude-learner"
@@ -113,7 +134,7 @@ def analyze(
     listener, choices = _Listener(names_each=not planned.is_one_video), Choices(settings, open_model(model))
     resume = not redo and (len(inputs) > 1 or os.path.isdir(inputs[0]))
     with ray_executor(ray) as cluster:
-        job = Job(planned, folder, choices, listener, captions, annotate, resume, cores, cluster)
+        job = Job(planned, folder, choices, listener, Texts(captions, chat), annotate, resume, cores, cluster)
         try:
             with listener:
                 outcome = job.run()

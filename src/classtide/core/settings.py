@@ -10,6 +10,7 @@ from classtide.core.words import clock
 DEFAULT_RATE_FPS = 2.0
 MIN_RATE_FPS, MAX_RATE_FPS = 0.1, 60.0
 MAX_CLASS_SIZE = 100_000
+DAY_S = 86400
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,6 +29,11 @@ class Settings:
     stream: int | None = (
         None  # which of a file's video streams, from 1; by default the one that shows the class
     )
+    started_at_s: int | None = None  # when the recording began, in seconds since midnight by the chat's clock
+    captions_offset_s: float | None = None  # added to the transcript's times
+    chat_offset_s: float | None = None
+    teachers: tuple[str, ...] = ()  # as the transcript or chat names them
+    show_names: bool = False  # of speakers, in place of their roles
 
     def __post_init__(self) -> None:
         if self.rate_fps is not None and not MIN_RATE_FPS <= self.rate_fps <= MAX_RATE_FPS:
@@ -36,6 +42,12 @@ class Settings:
             raise InputError(f"the class's size must be from 1 to {MAX_CLASS_SIZE:,}")
         if self.stream is not None and self.stream < 1:
             raise InputError("video streams are numbered from 1")
+        if self.started_at_s is not None and not 0 <= self.started_at_s < DAY_S:
+            raise InputError("the recording's start must be a time of day, from 0:00 to 23:59:59")
+        if not all(abs(offset_s or 0) <= DAY_S for offset_s in (self.captions_offset_s, self.chat_offset_s)):
+            raise InputError("an offset must be within 24 hours")
+        if isinstance(self.teachers, str):
+            raise InputError('teachers is a list of names, like ["Ada Ray"]')
         for start_s, end_s in ((self.start_s, math.inf if self.end_s is None else self.end_s), *self.breaks):
             if start_s < 0:
                 raise InputError("a time must not be before 0:00")

@@ -9,9 +9,11 @@ from typing import Any, Literal, NamedTuple
 import numpy as np
 
 from classtide.core.curve import Curve, Totals
+from classtide.core.discourse import TextFile
 from classtide.core.frame import Floats
 from classtide.core.layout import LayoutSpan, View
 from classtide.core.learner import Learner
+from classtide.core.participation import Participation
 from classtide.core.prediction import Model, Prediction
 from classtide.core.runs import mask_of
 from classtide.core.settings import Settings
@@ -87,6 +89,8 @@ class Timeline:
     events: list[Event] = field(default_factory=list)
     trend: Trend | None = None
     left_out: list[LeftOut] = field(default_factory=list)
+    texts: list[TextFile] = field(default_factory=list)  # the transcript and the chat that were used
+    participation: Participation | None = None
     # By learner id, MEASURES and any probabilities for each second of its runs. JSON does not hold them.
     measures: dict[int, Floats] = field(default_factory=dict, repr=False, compare=False)
 

@@ -5,13 +5,7 @@ from enum import StrEnum
 from typing import Literal
 
 from classtide.core.box import Box
-
-
-@dataclass(frozen=True, slots=True)
-class Caption:
-    start_s: float
-    end_s: float
-    text: str
+from classtide.core.discourse import Caption
 
 
 class Basis(StrEnum):

@@ -1,1 +1,1 @@
-"""From files and cameras to frames and captions."""
+"""From files and cameras to frames and text."""

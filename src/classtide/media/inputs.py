@@ -87,6 +87,12 @@ def require_file(path: Path) -> None:
         _refuse(path, "is empty")
 
 
+def require_within(path: Path, max_mb: int, kind: str) -> None:
+    require_file(path)
+    if path.stat().st_size > max_mb * 2**20:
+        _refuse(path, f"is above the limit of {max_mb} MB for {kind}")
+
+
 def size_of(path: Path) -> int:
     return 0 if why_missing(path) else path.stat().st_size
 

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from classtide.core.errors import InputError
-from classtide.media.inputs import require_file
+from classtide.media.inputs import require_within
 
 ENCODINGS = ["utf_8", "utf_16", "cp1252"]  # what Notepad and Excel save, the surest first
 # Almost any bytes pass for Windows-1252. Another alphabet's then read as a jumble, or as a row of accents.
@@ -16,9 +16,7 @@ MOST_CHAOS, _FOREIGN = 0.5, re.compile("[À-ÿ]{4}")
 def read_text(path: Path, kind: str, max_mb: int) -> str:
     from charset_normalizer import from_bytes  # most runs read no text
 
-    require_file(path)
-    if path.stat().st_size > max_mb * 2**20:
-        raise InputError(f"{path}: is above the limit of {max_mb} MB for {kind}")
+    require_within(path, max_mb, kind)
     matches = from_bytes(path.read_bytes(), cp_isolation=ENCODINGS, threshold=1)
     # Its own favourite can be Windows-1252 for a short file that is sound UTF-8.
     match = min(matches, key=lambda one: ENCODINGS.index(one.encoding), default=None)
@@ -27,7 +25,7 @@ def read_text(path: Path, kind: str, max_mb: int) -> str:
     ):
         advice = 'save it again as UTF-8 ("CSV UTF-8" in Excel)'
         raise InputError(f"{path}: is not UTF-8, UTF-16 or Western European text; {advice}")
-    return re.sub("\r\n?", "\n", str(match))
+    return re.sub("\r{1,2}\n|\r", "\n", str(match))  # a file converted twice ends its lines in CR CR LF
 
 
 def read_toml(path: Path) -> dict[str, Any]:

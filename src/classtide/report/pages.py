@@ -15,7 +15,7 @@ from classtide.core import words
 from classtide.core.reading import Reading
 from classtide.core.states import STATES, State
 from classtide.core.timeline import Timeline
-from classtide.report import charts, seating, summary, verdict
+from classtide.report import charts, discourse, seating, summary, verdict
 from classtide.report.playback import SIDECAR, as_url
 from classtide.report.term import Lesson, courses
 
@@ -74,6 +74,7 @@ def _templates() -> Environment:
     )
     templates.globals |= {
         "charts": charts,
+        "discourse": discourse,
         "summary": summary,
         "verdict": verdict,
         "static": _static,

@@ -9,6 +9,7 @@ from classtide.core.states import State
 from classtide.core.timeline import Timeline
 from classtide.core.verdict import Basis, Dip, Event, EventKind
 from classtide.core.words import clock, counted, length, listed, percent
+from classtide.report.discourse import file_used
 from classtide.report.shortfall import shortfall
 
 NEGLIGIBLE = 0.05  # a share of the lesson that is not worth a sentence
@@ -49,7 +50,8 @@ def notes_to_show(timeline: Timeline) -> list[str]:
 
 
 def summarise_with_notes(timeline: Timeline) -> list[str]:
-    return [*summarise(timeline), *(f"Note: {text}" for text in notes_to_show(timeline))]
+    notes = (f"Note: {text}" for text in notes_to_show(timeline))
+    return [*summarise(timeline), *map(file_used, timeline.texts), *notes]
 
 
 def is_one_learner(timeline: Timeline) -> bool:

@@ -38,7 +38,7 @@ class Jobs:
         if not (job := await self._in_database(partial(claim_job, has_video=self._has_video))):
             return False
         log.info("Analysing recording %s, attempt %d", job.id, job.attempts)
-        await self._in_database(partial(self._fetch_transcript, job=job))
+        await self._in_database(partial(self._fetch_texts, job=job))
         result: Result | None = Crash()
         # A signal that stops the server may reach the worker first, which is not the file's fault.
         for _ in range(2 if job.attempts <= MAX_ATTEMPTS else 0):
@@ -51,9 +51,10 @@ class Jobs:
     def _has_video(self, recording_id: str) -> bool:
         return (self._config.recording_folder(recording_id) / worker.VIDEO).exists()
 
-    def _fetch_transcript(self, db: Connection, job: Recording) -> None:
-        if transcript := read_file(db, job.id, worker.TRANSCRIPT):
-            (self._config.recording_folder(job.id) / worker.TRANSCRIPT).write_bytes(transcript)
+    def _fetch_texts(self, db: Connection, job: Recording) -> None:
+        for name in worker.KEPT_UNTIL_ANALYSED:
+            if (content := read_file(db, job.id, name)) is not None:
+                (self._config.recording_folder(job.id) / name).write_bytes(content)
 
     def _end(self, db: Connection, job: Recording, result: Result) -> bool:
         status = "done" if isinstance(result, str) else "failed"

@@ -17,5 +17,5 @@ def lesson_videos(data: Path) -> list[Path]:
 
 def drafts(data: Path) -> list[Path]:
     # The analysis has drafts of its results beside the upload, which are not the server's to delete.
-    uploads = [f"recordings/{ID}/.{name}" for name in (worker.VIDEO, worker.TRANSCRIPT)]
+    uploads = [f"recordings/{ID}/.{name}" for name in (worker.VIDEO, worker.TRANSCRIPT, worker.CHAT)]
     return [draft for stem in (f"lessons/.{ID}", *uploads) for draft in data.glob(f"{stem}.*.part")]

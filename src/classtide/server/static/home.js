@@ -20,13 +20,24 @@ for (const form of document.querySelectorAll("form[data-delete]")) {
   onSubmit(form, () => call("DELETE", form.dataset.delete).then(() => location.reload()));
 }
 
-onSubmit(byId("new-recording"), async ({ video, transcript }) => {
+onSubmit(byId("new-recording"), async ({ video, transcript, chat, teacher, started, ...more }) => {
   const bar = byId("uploaded");
-  const { id } = await call("POST", "/api/recordings", { body: { name: video.name.slice(-120) } });
+  const [hours, minutes, seconds = 0] = started.split(":").map(Number);
+  const body = {
+    name: video.name.slice(-120),
+    teachers: teacher.trim() ? [teacher] : [],
+    started_at_s: started ? 3600 * hours + 60 * minutes + seconds : null,
+    captions_offset_s: more.captions_offset ? Number(more.captions_offset) : null,
+    chat_offset_s: more.chat_offset ? Number(more.chat_offset) : null,
+    show_names: "show_names" in more,
+  };
+  const { id } = await call("POST", "/api/recordings", { body });
   bar.hidden = false;
   onbeforeunload = (event) => event.preventDefault();
   try {
-    if (transcript.size) await upload(`/api/recordings/${id}/transcript`, transcript);
+    for (const [kind, file] of Object.entries({ transcript, chat })) {
+      if (file.name) await upload(`/api/recordings/${id}/${kind}?${new URLSearchParams({ name: file.name.slice(-120) })}`, file);
+    }
     await upload(`/api/recordings/${id}/video`, video, (share) => (bar.value = share));
     byId("new-recording").reset();
   } catch (error) {

@@ -96,8 +96,14 @@ def has_files(db: Connection, recording_id: str) -> bool:
 
 
 def replace_files(db: Connection, recording_id: str, contents: Mapping[str, bytes]) -> None:
-    deflated = {name: zlib.compress(content, 3) for name, content in contents.items()}
     db.execute(delete(files).where(files.c.recording_id == recording_id))
+    put_files(db, recording_id, contents)
+
+
+def put_files(db: Connection, recording_id: str, contents: Mapping[str, bytes]) -> None:
+    """Its other files stay."""
+    deflated = {name: zlib.compress(content, 3) for name, content in contents.items()}
+    db.execute(delete(files).where(files.c.recording_id == recording_id, files.c.name.in_(deflated)))
     for name, content in deflated.items():
         db.execute(insert(files).values(recording_id=recording_id, name=name, deflated=content))
 

@@ -152,7 +152,7 @@ recordings = Table(
     _column("heartbeats", Integer, server_default="0"),  # it rises while some process can see the video
 )
 
-# A recording's transcript and then its results, here so that every machine has them.
+# A recording's transcript and chat, and then its results, here so that every machine has them.
 files = Table(
     "files",
     metadata,

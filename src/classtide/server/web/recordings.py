@@ -5,9 +5,10 @@ from pathlib import Path
 from typing import Annotated, Literal
 
 from fastapi import APIRouter, Depends, HTTPException, Request, Response
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
-from classtide.media.captions import read_captions
+from classtide.context.reading import read_file
+from classtide.core.settings import DAY_S
 from classtide.server import worker
 from classtide.server.store import recordings
 from classtide.server.web.context import App, Db, Teacher, found
@@ -19,11 +20,20 @@ TOO_LATE = "This recording was deleted, or has its video already."
 router = APIRouter(prefix="/api/recordings", tags=["recordings"])
 
 
+Offset = Annotated[float | None, Field(ge=-DAY_S, le=DAY_S, allow_inf_nan=False)]
+
+
 class NewRecording(BaseModel):
     name: Line
+    started_at_s: Annotated[int | None, Field(ge=0, lt=DAY_S)] = None
+    captions_offset_s: Offset = None
+    chat_offset_s: Offset = None
+    teachers: Annotated[list[Line], Field(max_length=20)] = []
+    show_names: bool = False
 
 
-class RecordingProgress(NewRecording):
+class RecordingProgress(BaseModel):
+    name: Line
     id: str
     status: recordings.Status
     progress: float
@@ -55,21 +65,40 @@ Uploading = Annotated[recordings.Recording, Depends(_unfinished_upload)]
 
 @router.post("", status_code=201)
 def begin_upload(body: NewRecording, db: Db, teacher: Teacher) -> RecordingProgress:
-    """Then put its transcript, if there is one, and last its video."""
-    return _describe(recordings.add_recording(db, teacher.id, body.name))
+    """Then put its transcript and its chat, if it has them, and last its video."""
+    recording = recordings.add_recording(db, teacher.id, body.name)
+    if body.model_fields_set != {"name"}:
+        choices = body.model_dump_json(exclude={"name"}).encode()
+        recordings.put_files(db, recording.id, {worker.CHOICES: choices})
+    return _describe(recording)
 
 
 @router.put("/{recording_id}/transcript", status_code=204, openapi_extra=RAW_BODY)
-async def upload_transcript(request: Request, recording: Uploading, app: App) -> None:
+async def upload_transcript(
+    request: Request, recording: Uploading, app: App, name: Line | None = None
+) -> None:
+    """`name` is what the report calls the file."""
+    await _receive_text(request, recording, app, worker.TRANSCRIPT, name)
+
+
+@router.put("/{recording_id}/chat", status_code=204, openapi_extra=RAW_BODY)
+async def upload_chat(request: Request, recording: Uploading, app: App, name: Line | None = None) -> None:
+    """Private messages reach no result, and the file is deleted when the analysis ends."""
+    await _receive_text(request, recording, app, worker.CHAT, name)
+
+
+async def _receive_text(
+    request: Request, recording: recordings.Recording, app: App, kind: str, name: str | None
+) -> None:
     def keep(path: Path) -> None:
-        read_captions(path)
+        read_file(path)
+        contents = {kind: path.read_bytes(), worker.NAMES[kind]: (name or "").encode()}
         with app.engine.begin() as db:
             if not recordings.advance(db, recording):
                 raise HTTPException(409, TOO_LATE)
-            recordings.replace_files(db, recording.id, {worker.TRANSCRIPT: path.read_bytes()})
+            recordings.put_files(db, recording.id, contents)
 
-    path = app.config.recording_folder(recording.id) / worker.TRANSCRIPT
-    await receive_file(request, path, "The transcript", keep)
+    await receive_file(request, app.config.recording_folder(recording.id) / kind, f"The {kind}", keep)
 
 
 @router.put("/{recording_id}/video", status_code=204, openapi_extra=RAW_BODY)

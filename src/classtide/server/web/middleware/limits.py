@@ -8,10 +8,15 @@ from starlette.datastructures import Headers
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from starlette.websockets import WebSocketClose
 
-from classtide.media.captions import MAX_MB as MAX_TRANSCRIPT_MB
+from classtide.context.reading import MAX_MB as MAX_TEXT_MB
 from classtide.server.config import MAX_JSON_BYTES, MAX_PHOTO_BYTES, MAX_UPLOAD_BYTES
 
-BODY_LIMITS = {"video": MAX_UPLOAD_BYTES, "transcript": MAX_TRANSCRIPT_MB * 2**20, "photos": MAX_PHOTO_BYTES}
+BODY_LIMITS = {
+    "video": MAX_UPLOAD_BYTES,
+    "transcript": MAX_TEXT_MB * 2**20,
+    "chat": MAX_TEXT_MB * 2**20,
+    "photos": MAX_PHOTO_BYTES,
+}
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,59 @@
+"""The options for a recording's transcript and chat."""
+
+import re
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from classtide.cli.options import seconds_from
+from classtide.context.forms.stamps import MERIDIEM, seconds_in
+
+
+def _option(*names: str, **details: Any) -> Any:
+    return typer.Option(*names, rich_help_panel="Transcript and chat", **details)
+
+
+Captions = Annotated[
+    Path | None,
+    _option(metavar="FILE", help="The transcript. By default, one beside the video or inside it."),
+]
+Chat = Annotated[
+    Path | None, _option(metavar="FILE", help="The saved chat. By default, one beside the video.")
+]
+StartedAt = Annotated[
+    str | None,
+    _option(
+        metavar="TIME", help="When the recording began, like 14:05, for files that have the time of day."
+    ),
+]
+CaptionsOffset = Annotated[
+    str | None, _option(metavar="TIME", help="Add this to the transcript's times, like 30 or -2:00.")
+]
+ChatOffset = Annotated[str | None, _option(metavar="TIME", help="Add this to the chat's times.")]
+Teachers = Annotated[
+    list[str] | None,
+    _option(metavar="NAME", help="Who teaches. By default, whoever says the most. May be repeated."),
+]
+ShowNames = Annotated[
+    bool, _option("--show-names", help='Show speakers\' names, in place of "Teacher" and "A learner".')
+]
+
+
+def offset_from(text: str | None, option: str) -> int | None:
+    if text is None:
+        return None
+    is_negative = (text := text.strip()).startswith(("-", "−"))
+    seconds = seconds_from(text[1:] if is_negative else text.removeprefix("+"), option)
+    return -seconds if is_negative else seconds
+
+
+def time_of_day_from(text: str | None, option: str) -> int | None:
+    """14:05, 14:05:30, 14.05.30 or 2:05 pm."""
+    if text is None:
+        return None
+    if not (
+        match := re.fullmatch(f"([0-2]?[0-9][:.][0-5][0-9])([:.][0-5][0-9])?({MERIDIEM}?)", text.strip())
+    ):
+        raise typer.BadParameter(f"{text!r} is not a time of day, like 14:05 or 14:05:30", param_hint=option)
+    return seconds_in(f"{match[1]}{match[2] or ':00'}{match[3]}")

@@ -1,0 +1,1 @@
+"""What was said and written during a lesson: transcripts and chats, and where they lie in a recording."""

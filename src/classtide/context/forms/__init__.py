@@ -1,0 +1,1 @@
+"""The forms in which meeting programs save transcripts and chats."""
