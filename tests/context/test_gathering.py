@@ -37,7 +37,7 @@ def test_a_bad_file_stops_the_analysis_only_if_it_was_asked_for(tmp_path):
     (tmp_path / "shopping.txt").write_text("nonsense")
     used, [note] = outcome(video)
     assert used == ["talk.srt"]
-    assert "talk.vtt: is not a transcript" in note
+    assert "talk.vtt gave no words, as it is not a transcript" in note
     assert str(tmp_path) not in note
     with pytest.raises(ClasstideError, match=r"talk\.vtt"):
         lesson(video, Texts(chat=tmp_path / "talk.vtt"))
@@ -46,7 +46,7 @@ def test_a_bad_file_stops_the_analysis_only_if_it_was_asked_for(tmp_path):
 def test_a_transcript_of_another_name_is_taken_only_if_it_is_the_only_one(tmp_path):
     video = write_frame(tmp_path / "lecture.mp4")
     (tmp_path / "Tides.vtt").write_text(WORDS)
-    assert "only transcript" in lesson(video).texts[0].remark
+    assert "no other transcript" in lesson(video).texts[0].remark
     (tmp_path / "Moons.vtt").write_text(WORDS)
     passed = "Moons.vtt and Tides.vtt may be of other recordings, and were passed over."
     assert outcome(video) == ([], [f"{passed} --captions names the transcript to use."])
@@ -65,4 +65,6 @@ def test_the_videos_own_track_serves_for_want_of_a_transcript(tmp_path, ffmpeg):
     assert outcome(video) == (["the video's subtitle track (eng)"], [])
     assert lesson(video).dips[0].said[0].text == "Why is high tide later each day?"
     (tmp_path / "talk.vtt").write_text(WORDS)
-    assert outcome(video)[0] == ["talk.vtt"]
+    used, [note] = outcome(video)
+    assert (used, outcome(video, Texts(video))) == (["talk.vtt"], (["talk.mp4"], []))
+    assert "own subtitles were passed over" in note

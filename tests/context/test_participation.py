@@ -60,6 +60,10 @@ def test_no_figure_is_given_that_the_file_cannot_support():
     )
 
 
+def test_a_teacher_known_only_from_the_chat_is_not_said_to_be_silent():
+    assert measured([*talk(0, 300), message(5, "Prof R")], ["Prof R"]).teacher_share is None
+
+
 def test_a_steady_chat_has_no_burst():
     assert measured([message(time_s) for time_s in range(0, 1800, 6)]).bursts == []
 

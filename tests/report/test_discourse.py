@@ -41,7 +41,7 @@ def test_the_report_gives_words_files_and_facts_but_no_names(video):
         "A learner spoke during it.",
         "The transcript is silent here: it ends at 20:03.",
         "Transcript: talk.vtt, with 451 lines",
-        "Chat: chat.txt, with 1 public message in this recording.",
+        "Chat: chat.txt, with 1 public message from 14:05 to 14:06.",
         "The recording began at 9:00:00, as you said.",
         "Longest monologues15 min from 0:00.",
         "The teacher is taken to be whoever said the most",

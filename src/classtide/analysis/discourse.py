@@ -20,11 +20,11 @@ UNMATCHED = (
 def with_discourse(timeline: Timeline, gathered: Gathered) -> Timeline:
     settings, duration_s = timeline.settings, timeline.duration_s
     lines, files, notes = place(gathered, settings, duration_s)
-    is_skipped = timeline.seconds_on(Basis.SKIPPED)
+    skipped_s = set(timeline.seconds_on(Basis.SKIPPED).nonzero()[0].tolist())
     counted = [
         replace(line, end_s=min(line.end_s, duration_s))
         for line in lines
-        if not is_skipped[int(line.start_s)]
+        if int(line.start_s) not in skipped_s
     ]
     roles = Roles.among(lines, settings.teachers)
     precision = next((file.precision for file in files if not file.is_chat), Precision.CUE)

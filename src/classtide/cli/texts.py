@@ -2,41 +2,36 @@
 
 import re
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
 from classtide.cli.options import seconds_from
 from classtide.context.forms.stamps import MERIDIEM, seconds_in
 
-
-def _option(*names: str, **details: Any) -> Any:
-    return typer.Option(*names, rich_help_panel="Transcript and chat", **details)
-
-
 Captions = Annotated[
     Path | None,
-    _option(metavar="FILE", help="The transcript. By default, one beside the video or inside it."),
+    typer.Option(metavar="FILE", help="The transcript. By default, one beside the video or inside it."),
 ]
 Chat = Annotated[
-    Path | None, _option(metavar="FILE", help="The saved chat. By default, one beside the video.")
+    Path | None, typer.Option(metavar="FILE", help="The saved chat. By default, one beside the video.")
 ]
 StartedAt = Annotated[
     str | None,
-    _option(
+    typer.Option(
         metavar="TIME", help="When the recording began, like 14:05, for files that have the time of day."
     ),
 ]
 CaptionsOffset = Annotated[
-    str | None, _option(metavar="TIME", help="Add this to the transcript's times, like 30 or -2:00.")
+    str | None, typer.Option(metavar="TIME", help="Add this to the transcript's times, like 30 or -2:00.")
 ]
-ChatOffset = Annotated[str | None, _option(metavar="TIME", help="Add this to the chat's times.")]
+ChatOffset = Annotated[str | None, typer.Option(metavar="TIME", help="Add this to the chat's times.")]
 Teachers = Annotated[
     list[str] | None,
-    _option(metavar="NAME", help="Who teaches. By default, whoever says the most. May be repeated."),
+    typer.Option(metavar="NAME", help="Who teaches. By default, whoever says the most. May be repeated."),
 ]
 ShowNames = Annotated[
-    bool, _option("--show-names", help='Show speakers\' names, in place of "Teacher" and "A learner".')
+    bool, typer.Option("--show-names", help='Show speakers\' names, in place of "Teacher" and "A learner".')
 ]
 
 

@@ -1,6 +1,6 @@
 """Moves a transcript or chat from its own clock to the recording's, and says how it did."""
 
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime, time, timedelta
@@ -108,9 +108,8 @@ class _Fit:
         self._ends_s = sorted(line.end_s for line in transcript.lines)
 
     def lines_within(self, offset_s: float) -> int:
-        return bisect_left(self.times_s, self._duration_s - offset_s) - bisect_left(
-            self._ends_s, 1e-3 - offset_s
-        )
+        begun = bisect_left(self.times_s, self._duration_s - offset_s)
+        return begun - bisect_right(self._ends_s, -offset_s)
 
     def offset_from(self, local: datetime) -> float:
         """For a recording that began at this time by the file's clock."""

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from classtide.context.pairing import SUBTITLE_SUFFIXES, Candidates, Folder
 from classtide.context.reading import read_file, read_subtitles
 from classtide.context.starts import Start, starts_of
-from classtide.context.transcript import Transcript
+from classtide.context.transcript import Clock, Transcript
 from classtide.core.errors import InputError
 from classtide.core.timeline import Note
 from classtide.core.words import listed
@@ -72,9 +72,7 @@ class _Search:
             )
             if len(others) == 1 and not any(one.transcript.is_chat == is_chat for one in self.found):
                 self.found.append(
-                    others.pop()._replace(
-                        remark=f"It is the only {kind} in the recording's folder that may be its own."
-                    )
+                    others.pop()._replace(remark=f"Its name differs, but no other {kind} in the folder fits.")
                 )
             if names := [one.name for one in others + unsure]:
                 why = "may be of another recording" if len(names) == 1 else "may be of other recordings"
@@ -83,7 +81,11 @@ class _Search:
 
     def look_inside(self, video: Path, tracks: Sequence[Track]) -> None:
         """Reading a track means reading the whole file, so it is done only for want of a transcript."""
-        if False in self.settled or any(not one.transcript.is_chat for one in self.found):
+        if False in self.settled or not tracks:
+            return
+        if any(not one.transcript.is_chat and one.transcript.clock is Clock.RECORDING for one in self.found):
+            text = "The video's own subtitles were passed over for the transcript beside it."
+            self.notes.append(Note("passed_over", f"{text} To use them, give the video as --captions."))
             return
         for track in tracks:
             name = f"the video's subtitle track{f' {track.number} of {len(tracks)}' * (len(tracks) > 1)}"
@@ -109,4 +111,4 @@ class _Search:
 
     def _note_unread(self, error: InputError, path: Path, name: str) -> None:
         reason = str(error).removeprefix(f"{path}: ")
-        self.notes.append(Note("captions_unread", f"No words were taken from this file. {name}: {reason}."))
+        self.notes.append(Note("captions_unread", f"{name} gave no words, as it {reason}."))

@@ -6,7 +6,7 @@ import unicodedata
 from bisect import bisect_left
 from collections import defaultdict
 from contextlib import suppress
-from itertools import islice, takewhile
+from itertools import takewhile
 from pathlib import Path
 from typing import NamedTuple
 
@@ -90,7 +90,7 @@ class Folder:
         """As week 3.part2.vtt does with week 3, and week 30.vtt does not."""
         first = bisect_left(self._others, meeting, key=lambda other: other[0])
         alike = takewhile(
-            lambda other: other[0].startswith(meeting), islice(self._others, first, first + MOST_STRANGERS)
+            lambda other: other[0].startswith(meeting), self._others[first : first + MOST_STRANGERS]
         )
         return [file for stem, file in alike if not stem[len(meeting) :][:1].isalnum()]
 
@@ -103,16 +103,16 @@ def _meeting(video_stem: str) -> str:
     return _VIDEO_ENDING.sub("", video_stem) or video_stem
 
 
-def _is_meets_chat(file: Path) -> bool:
+def is_meets_chat(file: Path) -> bool:
     return bool(re.search(" [-–] chat$", file.name, re.IGNORECASE))  # Drive gives it no suffix
 
 
 def _may_be_text(file: Path) -> bool:
-    return file.suffix.lower() in SUFFIXES or _is_meets_chat(file)
+    return file.suffix.lower() in SUFFIXES or is_meets_chat(file)
 
 
 def _stem(file: Path) -> str:
-    return _folded(file.name if _is_meets_chat(file) else file.stem)
+    return _folded(file.name if is_meets_chat(file) else file.stem)
 
 
 def _shortened(stem: str) -> list[str]:

@@ -49,7 +49,7 @@ def _moved(found: Found, shift: Shift, duration_s: int) -> tuple[list[Caption], 
     lines = [
         replace(line, start_s=max(0, round(line.start_s + by_s, 3)), end_s=round(line.end_s + by_s, 3))
         for line in transcript.lines
-        if line.end_s + by_s > 0 and line.start_s + by_s < duration_s
+        if line.end_s > -by_s and line.start_s < duration_s - by_s
     ]
     span_s = lines[0].start_s, max(line.end_s for line in lines)
     remark = f"{remark} {'' if shift.is_doubtful else shift.remark}".strip()  # a doubt has its own note

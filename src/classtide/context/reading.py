@@ -3,8 +3,8 @@
 from dataclasses import replace
 from pathlib import Path
 
-from classtide.context.forms.recognition import parse
 from classtide.context.forms.speech import Cue, spoken_lines
+from classtide.context.pairing import is_meets_chat
 from classtide.context.transcript import FormError, Transcript
 from classtide.core.discourse import Caption
 from classtide.core.errors import InputError
@@ -29,12 +29,18 @@ def read_file(path: Path, is_chat: bool = False) -> Transcript:
     if path.suffix.lower() in VIDEO_SUFFIXES:
         transcript = _first_subtitles(path)
     else:
+        from classtide.context.forms.recognition import parse  # most recordings have no text beside them
+
         require_within(path, MAX_MB, kind := "a transcript or chat")
         try:
             transcript = parse(read_word(path) if is_packed(path) else read_text(path, kind, MAX_MB))
         except FormError as error:
             raise InputError(f"{path}: {error}") from error
-    if is_chat or transcript.is_chat:
+    if (
+        is_chat
+        or transcript.is_chat
+        or (path.suffix.lower() == ".sbv" and is_meets_chat(path.with_suffix("")))
+    ):
         return replace(
             transcript, is_chat=True, lines=[replace(one, in_chat=True) for one in transcript.lines]
         )

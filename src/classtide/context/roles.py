@@ -34,18 +34,22 @@ class Roles:
     ) -> "Roles":
         people = {name: person(name) for name in {line.speaker for line in lines} if name}
         everyone = set(people.values())
-        if given:
-            matches = [_called(person(name), everyone) for name in given]
-            teachers = frozenset(filter(None, matches))
-            return cls(
-                teachers, TeacherBasis.GIVEN if teachers else None, matches.count(None) if people else 0
-            )
-        if titled := frozenset(one for one in everyone if one <= TITLES):
-            return cls(titled, TeacherBasis.TITLE)
         said = Counter[Person]()
         for line in lines:
             if line.speaker and not line.in_chat:
                 said[people[line.speaker]] += len(line.text)
+
+        def are_heard(teachers: frozenset[Person]) -> bool:
+            """If not, the transcript may have them under another name, which would pass for a learner."""
+            return bool(teachers) and not (said and teachers.isdisjoint(said))
+
+        if given:
+            matches = [_called(person(name), everyone) for name in given]
+            if are_heard(teachers := frozenset(filter(None, matches))):
+                return cls(teachers, TeacherBasis.GIVEN, matches.count(None))
+            return cls(unmatched=len(given) * bool(people))
+        if are_heard(titled := frozenset(one for one in everyone if one <= TITLES)):
+            return cls(titled, TeacherBasis.TITLE)
         if not said:
             return cls()
         (leader, most), *others = said.most_common(2)

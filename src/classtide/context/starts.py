@@ -30,7 +30,7 @@ def starts_of(name: str, folder: str, created_at: datetime | None) -> Iterator[S
     for text, witness in ((name, Witness.NAME), (folder, Witness.FOLDER)):
         if start := start_in(text, witness):
             yield start
-    if created_at and created_at.year >= 2000:
+    if created_at and 2000 <= created_at.year < 2100:
         yield Start(created_at.replace(tzinfo=created_at.tzinfo or UTC, microsecond=0), Witness.FILE)
 
 

@@ -64,7 +64,7 @@ def read_track(video: Path, track: Track, max_mb: int) -> Iterator[Subtitle]:
         origin_s = (container.start_time or 0) / av.time_base
         for packet in container.demux(stream):
             if (size := size + packet.size) > max_mb * 2**20:
-                raise InputError(f"{video}: its subtitles are above the limit of {max_mb} MB")
+                raise InputError(f"{video}: has subtitles above the limit of {max_mb} MB")
             if packet.pts is not None and packet.time_base:
                 start_s = float(packet.pts * packet.time_base) - origin_s
                 end_s = start_s + float((packet.duration or 0) * packet.time_base)

@@ -38,7 +38,8 @@ def excerpt(moment: Dip | Event) -> Excerpt:
 
 def file_used(file: TextFile) -> str:
     kind, unit = ("Chat", "public message") if file.is_chat else ("Transcript", "line")
-    text = f"{kind}: {file.name}, with {counted(file.lines, unit)} in this recording. {file.remark}".strip()
+    span = f"from {clock(file.start_s)} to {clock(file.end_s)}"
+    text = f"{kind}: {file.name}, with {counted(file.lines, unit)} {span}. {file.remark}".strip()
     if file.precision is Precision.BLOCK:
         text += " It has one time for each block of turns, so a line may have come well after its time."
     return text
@@ -136,18 +137,16 @@ def lanes(taken: Participation | None) -> list[tuple[str, dict[str, str]]]:
 
 def _questions(taken: Participation) -> Iterator[str]:
     questions = taken.questions or []
-    own, learners = (count or "none" for count in (len(questions), taken.learner_questions))
-    yield f"The teacher asked {own}, and learners asked {learners}."
-    if not questions:
-        return
+    yield f"The teacher asked {len(questions) or 'none'}."
     if waits_s := [one.wait_s for one in questions if one.wait_s is not None]:
-        wait = f"{median(waits_s):.1f} s" + f" (the median of {len(waits_s)})" * (len(waits_s) > 1)
-        yield f"The teacher then waited {wait} until somebody spoke."
-    else:
+        which = "The wait" if len(waits_s) == 1 else f"Over {len(waits_s):,} of them, the median wait"
+        yield f"{which} until anybody spoke was {median(waits_s):.1f} s."
+    elif questions:
         yield "The transcript does not show how long the teacher waited."
-    if questions[0].has_response is not None:
-        followed = sum(bool(one.has_response) for one in questions) or "none"
-        yield f"After {followed} of the teacher's, a learner was next to speak or soon wrote."
+    if questions and questions[0].has_response is not None:
+        followed = sum(bool(one.has_response) for one in questions)
+        yield f"A learner was next to speak, or soon wrote, after {followed:,} of {len(questions):,}."
+    yield f"Learners asked {taken.learner_questions or 'none'}."
 
 
 def _count_within(times_s: Sequence[int], moment: Dip | Event) -> int:

@@ -59,6 +59,7 @@ def test_no_name_makes_a_private_message_public(form, mark, who):
     [
         "09:01:15 Od Ben do Wszyscy:\n\tHej\n09:01:16 Od Ben do Ada:\n\tsecret",
         "09:01:15\t Od  Ben : Hej\n09:01:16\t Od  Ben  do  Ada(Prywatnie) : secret",
+        "09:01:15 De la Ben către Toți:\n\tHej\n09:01:16 De la Ben către Ada:\n\tsecret",
         "09:01:15 Od Ben do Wszyscy : Hej\n09:01:16 Od Ben do Ada : secret",
     ],
 )
@@ -82,6 +83,20 @@ def test_a_chat_in_an_unknown_language_is_refused(text):
 )
 def test_reactions_and_quotations_are_no_words_of_ones_own(words, kept):
     assert [text for *_, text in lines_in(zoom_chat(("09:01:15", "Ben", words)))] == [kept] * bool(kept)
+
+
+@pytest.mark.parametrize(
+    "private",
+    [
+        "09:02:00 From Ben to Ada\n\tsecret",
+        "09:02:00\t De  Ben  către  Ada : secret",
+        "09:02:00\t From  Ben  to  Ada(Privately) : see\n09:00:30\t From  Cy : Hi\nsecret",
+        "Ben to Ada(Privately): secret",
+    ],
+)
+def test_what_may_be_private_joins_no_public_message(private):
+    text = f"09:01:15\t From  Cy : Ebb\n{private}\n09:03:00\t From  Cy : Flow"
+    assert [words for *_, words in lines_in(text)] == ["Ebb", "Flow"]
 
 
 def test_a_chat_counts_on_past_midnight():

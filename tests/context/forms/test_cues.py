@@ -24,6 +24,7 @@ def said(*texts):
         "Note: the rule is this: wait",
         "My guess: the Moon",
         "[Music]",
+        "Make the field (private)",
     ],
 )
 def test_what_was_said_is_kept_as_it_was(words):
@@ -57,6 +58,10 @@ def test_identifiers_comments_and_styles_are_no_words():
         (
             ["Ada: Hi", "and", "so", "on", "Ben: Hi", "to", "you", "Ada: Bye"],
             ["Ada", None, None, None, "Ben", None, None, "Ada"],
+        ),
+        (
+            ["So Min: Hi", "So Min: and", "My guess: two", "Bens kleines iPad: Hi"],
+            ["So Min", "So Min", None, "Bens kleines iPad"],
         ),
         (["Step 1: wait", "Step 2: look"], [None, None]),
         (["(Ada Ray)\nHi", "(Ada Ray)\nall\n(Ben)\nHello"], ["Ada Ray", "Ada Ray", "Ben"]),

@@ -100,7 +100,7 @@ def read_chat(lines: Sequence[str]) -> Transcript:
 def _messages(lines: Sequence[str]) -> Iterator[tuple[_Heading, list[str]]]:
     heading, body = None, list[str]()
     for line in lines:
-        if following := _heading(line):
+        if (following := _heading(line)) and not (heading and _is_pasted(following, heading)):
             if heading:
                 yield heading, body
             heading, body = following, []
@@ -115,12 +115,19 @@ def _messages(lines: Sequence[str]) -> Iterator[tuple[_Heading, list[str]]]:
         yield heading, body
 
 
+def _is_pasted(following: _Heading, current: _Heading) -> bool:
+    """The older forms do not indent, so only its earlier time shows a chat pasted into a private message."""
+    return not current.sender and bool(current.words) and 0 < current.time_s - following.time_s < DAY_S / 4
+
+
 def _heading(line: str) -> _Heading | None:
     if webex := _WEBEX.match(line):
         time = webex["time"]
         return _Heading(seconds_in(time + ":00" * (len(time) <= 5)), None, *_parties(webex["rest"], " "))
-    if not (stamped := _STAMPED.match(line)) or not re.search("[:：](?![0-9/])", stamped["rest"]):
+    if not (stamped := _STAMPED.match(line)):
         return None
+    if not re.search("[:：](?![0-9/])", stamped["rest"]) and not _FROM.match(stamped["rest"]):
+        return None  # a message's own line, such as "06:10:00 high water"
     day = None
     with suppress(ValueError):
         day = date.fromisoformat(stamped["day"] or "")
@@ -137,6 +144,12 @@ def _parties(rest: str, gap: str) -> tuple[str | None, str, _Form]:
         form, parties, words = _Form.COLUMNS, columns[1], rest[columns.end() :]
     elif opening:
         form, (parties, words) = _Form.FROM_TO, _split(rest[opening.end() :], is_old_form=gap != " ")
+        # Only the older forms leave out the addressee. Otherwise "to" is here in a language that we lack.
+        is_older = " : " in f"{rest[:MAX_HEADING]} " and (
+            "from" in opening[0].lower() or not parties.endswith(")")
+        )
+        if not is_older and not ADDRESSED.search(parties):
+            return None, "", _Form.UNKNOWN
     else:
         return None, "", _Form.UNKNOWN
     sender = None if is_marked_private(rest) else public_sender(parties)

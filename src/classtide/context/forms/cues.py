@@ -63,7 +63,7 @@ def _timings(lines: Sequence[str]) -> Iterator[tuple[int, re.Match[str]]]:
         if timing := _timing(line):
             yield row, timing
         elif _BROKEN_TIMING.match(line):  # to pass over it would give its words to the cue before
-            raise FormError(f"line {row + 1} should read like {EXAMPLE}, not {line[:60]!r}")
+            raise FormError(f"has {line[:60]!r} on line {row + 1}, which should read like {EXAMPLE}")
 
 
 def _seconds(stamp: str, is_unpadded: bool) -> float:

@@ -12,8 +12,11 @@ _HEADING = re.compile(
     r"(note|question|answer|example|step|remember|definition|theorem|lemma|proof|exercise|problem|hint|tip"
     r"|warning|first|second|third|next|finally|so|now|okay|ok|today|summary|part|chapter|slide|rule|homework"
     r"|again|look|listen|important|reminder|recall|solution|result|case|option|date|title|duration)"
-    r"( \w{1,3})?",
+    r"( [0-9.]{1,4}| \w)?",
     re.IGNORECASE,
+)
+_SENTENCE = re.compile(
+    r"\b(the|a|is|are|was|this|that|here|for|in|and|my|our|your|we|you|i|it|one)\b", re.IGNORECASE
 )
 
 
@@ -45,6 +48,8 @@ def split_labels(texts: Sequence[str]) -> list[tuple[str | None, str]]:
     def is_speaker(label: str) -> bool:
         if looks_like_name(label):
             return is_labelled or has_speakers or (label.isupper() and len(label) > 3)
+        if _SENTENCE.search(_ASIDE.sub("", label)):
+            return False
         # People do type their names in small letters, but a sentence starts with a capital.
         is_always = counts.total() == len(texts) and has_speakers
         return is_labelled and (counts[label] > 1 or is_always or (label.islower() and label.count(" ") < 3))

@@ -12,7 +12,7 @@ _TAGS = (
 _TAG, _TAG_IN_ANY_CASE = re.compile(_TAGS), re.compile(_TAGS, re.IGNORECASE)
 _BREAK = re.compile(r"<br ?/?>", re.IGNORECASE)
 _ENTITY = re.compile(r"&#?\w{1,10};")  # html.unescape would also take the "&copy" out of an address
-_INVISIBLE = re.compile("[\0-\x08\x0e-\x1b\x7f\ufeff\u200b]")
+_INVISIBLE = re.compile("\x1b\\[[0-9;]{0,20}m|[\0-\x08\x0e-\x1b\x7f\ufeff\u200b]")
 VOICE = re.compile(r"<[vV](?:\.[\w.-]{1,80})?[ \t]([^<>]{0,200})>")
 
 
