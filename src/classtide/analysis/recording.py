@@ -11,7 +11,7 @@ from classtide.analysis.roster import require_numbers
 from classtide.context.gathering import Texts, gather
 from classtide.core.errors import InputError
 from classtide.core.settings import Settings
-from classtide.core.timeline import Note, Timeline
+from classtide.core.timeline import Note, Part, Timeline
 from classtide.media.inputs import fingerprint_of, is_photo
 from classtide.media.video import Video
 
@@ -42,6 +42,7 @@ def analyze_with(
     gathered, notes = gather(path, texts), list[Note]()
     with Video(path, 1, stream=settings.stream) as video:
         streams, duration_s = video.streams, video.stated_duration_s
+        part = Part(path.name, fingerprint_of(path), 0, duration_s, video.first_timestamp_s)
     if streams > 1:
         settings, note = _with_stream(path, settings, streams, duration_s)
         notes.append(note)
@@ -59,7 +60,7 @@ def analyze_with(
     numbers = [*(one.id for one in timeline.learners), *(one.learner for one in timeline.left_out)]
     require_numbers(settings, numbers, path)
     timeline = with_discourse(timeline, gathered)
-    source = replace(timeline.source, fingerprint=fingerprint_of(path))
+    source = replace(timeline.source, fingerprint=part.fingerprint, parts=[part])
     return replace(timeline, source=source, notes=notes + timeline.notes)
 
 

@@ -70,6 +70,11 @@ class ResultFolder:
                 for folder in made * is_unused:
                     folder.rmdir()
 
+    @property
+    def listed(self) -> list[str]:
+        """The files that classtide has written here at any time."""
+        return list(self._ledger.files)
+
     def wrote(self, name: str) -> bool:
         path = self.path / name
         return name in self._ledger.files and path.is_file() and sha256_of(path) in self._ledger.files[name]

@@ -8,12 +8,12 @@ from typing import Protocol
 from classtide.batch.choices import Choices
 from classtide.batch.dispatch import Dispatcher
 from classtide.batch.executor import Executor
+from classtide.batch.filenames import INDEX, PHOTO_FILES, RECORDING_FILES, REPORT
 from classtide.batch.folder import ResultFolder
 from classtide.batch.ledger import Marks
 from classtide.batch.outcome import Outcome
 from classtide.batch.plan import Plan
 from classtide.batch.recordings import RecordingBatch, RecordingWork
-from classtide.batch.results import INDEX, PHOTO_FILES, RECORDING_FILES, REPORT
 from classtide.context.gathering import Texts
 from classtide.report.pages import write_index
 from classtide.report.term import Lesson
@@ -58,7 +58,9 @@ class Job:
             if plan.photos:
                 from classtide.batch.photos import PhotoBatch  # Pillow is slow to import
 
-                PhotoBatch(plan.photos, folder, self.choices).run(dispatcher, self.resume, outcome)
+                PhotoBatch(plan.photos, folder, self.choices, self.annotate).run(
+                    dispatcher, self.resume, outcome
+                )
             if has_index and outcome.lessons:
                 index = partial(write_index, outcome.lessons, len(outcome.photos), outcome.failures_for_pages)
                 folder.write({INDEX: index})

@@ -5,16 +5,16 @@ from functools import cache
 from itertools import count
 from pathlib import Path
 
+from classtide.batch.filenames import ANNOTATED_PHOTOS, INDEX, PHOTO_FILES
 from classtide.batch.folder import ResultFolder
 from classtide.batch.ledger import Ledger, Marks
-from classtide.batch.results import INDEX, PHOTO_FILES
 
 
 def folder_names(
     videos: Mapping[Path, Path], marks: Mapping[Path, Marks], top: ResultFolder
 ) -> dict[Path, str]:
     """A recording keeps the folder that it has. The others get the first name that is free."""
-    taken, chosen = {INDEX, *PHOTO_FILES}, dict[Path, str]()
+    taken, chosen = {INDEX, ANNOTATED_PHOTOS, *PHOTO_FILES}, dict[Path, str]()
 
     @cache
     def owners(folder: str) -> Marks:

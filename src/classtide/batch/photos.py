@@ -9,15 +9,16 @@ from classtide.analysis.photos import analyze_photo, require_photo_model
 from classtide.batch.choices import Choices
 from classtide.batch.dispatch import Dispatcher
 from classtide.batch.executor import Crash, OnShare, in_batches
+from classtide.batch.filenames import ANNOTATED_PHOTOS, PHOTOS_CSV, REPORT, TILES_CSV, all_results
 from classtide.batch.folder import ResultFolder
 from classtide.batch.journal import Journal
 from classtide.batch.outcome import Failure, Outcome
-from classtide.batch.results import PHOTOS_CSV, RECORDING_FILES, REPORT, TILES_CSV
 from classtide.core.cores import usable_cores
 from classtide.core.errors import ClasstideError, InputError, ModelError
 from classtide.core.parallel import attempt_each
 from classtide.core.reading import Reading
 from classtide.core.words import counted
+from classtide.report.annotated_photo import write_annotated_photo
 from classtide.report.pages import write_photo_report
 from classtide.report.tables import write_photos_csv, write_tiles_csv
 
@@ -43,6 +44,7 @@ class PhotoBatch:
     photos: Mapping[str, Path]  # by the name shown
     folder: ResultFolder
     choices: Choices
+    annotate: bool = False
 
     def run(self, dispatcher: Dispatcher, resume: bool, outcome: Outcome) -> None:
         photos, journal = self.photos, Journal(self.folder.path)
@@ -101,5 +103,15 @@ class PhotoBatch:
             PHOTOS_CSV: partial(write_photos_csv, photos, labels),
             TILES_CSV: partial(write_tiles_csv, photos),
         }
-        self.folder.write(writers, beside=RECORDING_FILES)
+        if self.annotate:
+            for name, reading in photos.items():
+                writers[self._annotated_name(name)] = partial(
+                    write_annotated_photo, reading, self.photos[name]
+                )
+        self.folder.write(writers, beside=all_results(self.folder))
         outcome.page = self.folder.path / REPORT
+
+    def _annotated_name(self, name: str) -> str:
+        """a.png becomes a.png.jpg, so that it cannot take the place of a.jpg."""
+        stays = name.endswith(".jpg") and name.removesuffix(".jpg") not in self.photos
+        return f"{ANNOTATED_PHOTOS}/{name}{'' if stays else '.jpg'}"

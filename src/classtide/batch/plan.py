@@ -1,14 +1,15 @@
 """Sorts the inputs that a user names into recordings and photos, and names each."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from functools import cache
 from itertools import chain, count
 from pathlib import Path
 
+from classtide.batch.filenames import ANNOTATED_PHOTOS, SHOWS_FACES
 from classtide.batch.folder import ResultFolder
 from classtide.batch.outcome import Failure
-from classtide.batch.results import ANNOTATED
 from classtide.media.inputs import is_photo, media_in, why_missing
 
 
@@ -51,12 +52,19 @@ def _files(path: Path, problems: list[Failure]) -> list[Path]:
     if reason := why_missing(path):
         note(path, reason)
         return []
-    known = len(problems)
-    files = [file for file in media_in(path, note) if not _is_ours(file)] if path.is_dir() else [path]
+    known, results_in = len(problems), cache(ResultFolder)
+    files = (
+        [file for file in media_in(path, note) if not _is_ours(file, results_in)] if path.is_dir() else [path]
+    )
     if not files and len(problems) == known:
         note(path, "holds no video or photo")
     return files
 
 
-def _is_ours(file: Path) -> bool:
-    return file.name == ANNOTATED and ResultFolder(file.parent).wrote(ANNOTATED)
+def _is_ours(file: Path, results_in: Callable[[Path], ResultFolder]) -> bool:
+    """Whether it is an annotated copy, which is no input."""
+    folders = [file.parent, *(one.parent for one in file.parents if one.name == ANNOTATED_PHOTOS)]
+    names = {folder: file.relative_to(folder).as_posix() for folder in folders}
+    return any(
+        SHOWS_FACES.fullmatch(name) and results_in(folder).wrote(name) for folder, name in names.items()
+    )

@@ -11,12 +11,13 @@ from classtide.analysis.recording import analyze_with
 from classtide.batch.choices import Choices
 from classtide.batch.dispatch import Dispatcher
 from classtide.batch.executor import OnShare
+from classtide.batch.filenames import ANNOTATED, RECORDING_FILES, TIMELINE_FILES, TIMELINE_JSON
 from classtide.batch.folder import ResultFolder
 from classtide.batch.ledger import LEDGER, Marks, content_mark, path_mark
 from classtide.batch.naming import folder_names
 from classtide.batch.outcome import Failure, Outcome
 from classtide.batch.plan import Plan
-from classtide.batch.results import ANNOTATED, RECORDING_FILES, TIMELINE_FILES, TIMELINE_JSON, write_results
+from classtide.batch.results import write_results
 from classtide.context.gathering import Texts
 from classtide.context.pairing import Folder
 from classtide.context.starts import start_in

@@ -1,8 +1,9 @@
-"""The names of the files of results, and the writing of one recording's."""
+"""Writes one recording's results."""
 
 from functools import partial
 from pathlib import Path
 
+from classtide.batch.filenames import REPORT, TIMELINE_CSV, TIMELINE_JSON, all_results
 from classtide.batch.folder import ResultFolder
 from classtide.batch.ledger import content_mark
 from classtide.core.timeline import Timeline
@@ -10,11 +11,6 @@ from classtide.core.timeline_json import write_timeline
 from classtide.report.pages import write_report
 from classtide.report.playback import SIDECAR, link_to, write_sidecar
 from classtide.report.tables import write_timeline_csv
-
-INDEX, ANNOTATED = "index.html", "annotated.mp4"
-REPORT, TIMELINE_CSV, TIMELINE_JSON = TIMELINE_FILES = ("report.html", "timeline.csv", "timeline.json")
-_, PHOTOS_CSV, TILES_CSV = PHOTO_FILES = (REPORT, "photos.csv", "tiles.csv")
-RECORDING_FILES = (*TIMELINE_FILES, ANNOTATED, SIDECAR)
 
 
 def save(
@@ -40,5 +36,5 @@ def write_results(timeline: Timeline, folder: ResultFolder, video: Path | None, 
     }
     if link and link.sealed:
         writers[SIDECAR] = partial(write_sidecar, link)
-    folder.write(writers, key, beside=(*RECORDING_FILES, *PHOTO_FILES))
+    folder.write(writers, key, beside=all_results(folder))
     return folder.path / REPORT

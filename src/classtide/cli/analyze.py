@@ -84,7 +84,10 @@ def analyze(
     ] = None,
     annotate: Annotated[
         bool,
-        typer.Option("--annotate", help="Also write annotated.mp4, which shows the faces and their states."),
+        typer.Option(
+            "--annotate",
+            help="Also write a copy of each video or photo that shows the faces and their states.",
+        ),
     ] = False,
     redo: Annotated[bool, typer.Option("--redo", help="Analyse again what is done already.")] = False,
     replace: Replace = False,

@@ -27,8 +27,8 @@ def evaluate(
     replace: Replace = False,
 ) -> None:
     """Score models on items that none of them was trained on, beside baselines and the default model."""
+    from classtide.batch.filenames import REPORT
     from classtide.batch.folder import ResultFolder
-    from classtide.batch.results import REPORT
     from classtide.datasets.reading import read_dataset, with_engaged
     from classtide.datasets.survey import survey
     from classtide.evaluation.evaluate import check_fit, evaluate, shares_labels

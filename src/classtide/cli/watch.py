@@ -33,8 +33,9 @@ def watch(
     keep_to_cores()
     settings = settings_from(rate, exclude_region)
 
+    from classtide.batch.filenames import RECORDING_FILES, TIMELINE_FILES
     from classtide.batch.folder import ResultFolder
-    from classtide.batch.results import RECORDING_FILES, TIMELINE_FILES, write_results
+    from classtide.batch.results import write_results
 
     if not out:
         _follow(camera, seconds, settings, model)

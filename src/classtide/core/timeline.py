@@ -42,12 +42,29 @@ class Marker:
 
 
 @dataclass(frozen=True, slots=True)
+class Part:
+    """One file of a recording. There are several if the recording was stopped and restarted."""
+
+    name: str
+    fingerprint: str = ""
+    start_s: int = 0  # in the timeline
+    length_s: float | None = None  # as the file states it
+    first_timestamp_s: float = 0  # what the file's own clock reads at its start
+
+
+@dataclass(frozen=True, slots=True)
 class Source:
     name: str
     width: int
     height: int
     kind: Literal["recording", "webcam", "live", "lesson"] = "recording"
     fingerprint: str = field(default="", compare=False)  # of a recording's file
+    parts: list[Part] = field(default_factory=list, compare=False)
+
+    @property
+    def files(self) -> list[Part]:
+        """Its parts, or what is known of its one file where they were not stored."""
+        return self.parts or [Part(self.name, self.fingerprint)]
 
 
 class Row(NamedTuple):

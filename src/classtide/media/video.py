@@ -108,6 +108,11 @@ class Video:
         return self._packets.end_s
 
     @property
+    def first_timestamp_s(self) -> float:
+        """What the file's own clock reads at the time that frames count from."""
+        return max(0, self._container.start_time or 0) / av.time_base
+
+    @property
     def damage(self) -> str | None:
         """Once the frames are read: a sentence on what could not be, if anything."""
         stated_s, read_s = self.stated_duration_s or 0, max(self.end_s, self._packets.other_streams_end_s)

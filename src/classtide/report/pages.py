@@ -3,6 +3,7 @@
 import base64
 import hashlib
 from collections.abc import Mapping, Sequence
+from dataclasses import asdict
 from functools import cache
 from importlib.resources import files
 from pathlib import Path
@@ -15,11 +16,12 @@ from classtide.core import words
 from classtide.core.reading import Reading
 from classtide.core.states import STATES, State
 from classtide.core.timeline import Timeline
-from classtide.report import charts, discourse, seating, summary, verdict
+from classtide.report import charts, discourse, faces, seating, summary, verdict
 from classtide.report.playback import SIDECAR, as_url
 from classtide.report.term import Lesson, courses
 
 TOP_DIPS = 5
+REPORT_SCRIPTS = ("clock.js", "recording.js", "player.js", "report.js")
 
 
 def write_report(timeline: Timeline, video_url: str | None, path: Path) -> None:
@@ -31,10 +33,11 @@ def write_report(timeline: Timeline, video_url: str | None, path: Path) -> None:
         "top_dips": TOP_DIPS,
         "video_url": video_url,
         "sidecar": SIDECAR,
+        "files": [asdict(part) for part in timeline.source.files],
         "diagrams": seating.diagrams(timeline),
         "asides": verdict.asides(timeline),
     }
-    _write(path, "report.html", scripts=["clock.js", "report.js"], timeline=timeline, **context)
+    _write(path, "report.html", scripts=REPORT_SCRIPTS, timeline=timeline, **context)
 
 
 def write_photo_report(
@@ -75,6 +78,7 @@ def _templates() -> Environment:
     templates.globals |= {
         "charts": charts,
         "discourse": discourse,
+        "faces": faces,
         "summary": summary,
         "verdict": verdict,
         "static": _static,

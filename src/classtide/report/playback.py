@@ -13,7 +13,7 @@ from urllib.parse import quote, unquote, urlsplit
 
 # A style sheet is the one kind of file that a page on a disk may read and that cannot run as code.
 SIDECAR = ".classtide-video.css"
-ROUNDS = 1000  # report.js has the same
+ROUNDS = 1000  # recording.js has the same
 
 
 class Link(NamedTuple):

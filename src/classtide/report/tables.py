@@ -53,10 +53,10 @@ def write_photos_csv(photos: Mapping[str, Reading], labels: Sequence[str], path:
         file = _as_path(name)
         for face in reading.learners:
             measures = _cells([getattr(face.cues, measure) for measure in MEASURES])
-            rows.append((file, face.state, *measures, *_predicted(face.prediction, labels)))
+            rows.append((file, face.state, *measures, *_predicted(face.prediction, labels), face.learner))
         if not reading.learners:
-            rows.append((file, State.NOT_SEEN, *[""] * len(MEASURES), *_predicted(None, labels)))
-    _write(path, ("file", "state", *MEASURES, *_headings(labels)), rows)
+            rows.append((file, State.NOT_SEEN, *[""] * len(MEASURES), *_predicted(None, labels), ""))
+    _write(path, ("file", "state", *MEASURES, *_headings(labels), "learner"), rows)
 
 
 def write_tiles_csv(photos: Mapping[str, Reading], path: Path) -> None:

@@ -11,7 +11,7 @@ from typing import TypeVar
 from sqlalchemy import Connection, Engine
 
 from classtide.batch.executor import Crash
-from classtide.batch.results import TIMELINE_FILES
+from classtide.batch.filenames import TIMELINE_FILES
 from classtide.batch.worker import Worker
 from classtide.core.cores import usable_cores
 from classtide.core.errors import ClasstideError

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from sqlalchemy import Engine
 
-from classtide.batch.results import TIMELINE_FILES
+from classtide.batch.filenames import TIMELINE_FILES
 from classtide.server import worker
 from classtide.server.folder import contents
 from classtide.server.store import recordings

@@ -1,0 +1,20 @@
+"""The names of the files of results."""
+
+import re
+
+from classtide.batch.folder import ResultFolder
+from classtide.report.playback import SIDECAR
+
+INDEX = "index.html"
+REPORT, TIMELINE_CSV, TIMELINE_JSON = TIMELINE_FILES = ("report.html", "timeline.csv", "timeline.json")
+_, PHOTOS_CSV, TILES_CSV = PHOTO_FILES = (REPORT, "photos.csv", "tiles.csv")
+ANNOTATED, ANNOTATED_PHOTOS = "annotated.mp4", "annotated-photos"
+RECORDING_FILES = (*TIMELINE_FILES, ANNOTATED, SIDECAR)
+SHOWS_FACES = re.compile(rf"annotated(-[0-9]+)?\.mp4|{ANNOTATED_PHOTOS}/.+", re.DOTALL)
+
+
+def all_results(folder: ResultFolder) -> list[str]:
+    """Whatever a recording or photos may have left in a folder, which must not stay beside another's."""
+    return list(
+        dict.fromkeys([*RECORDING_FILES, *PHOTO_FILES, *filter(SHOWS_FACES.fullmatch, folder.listed)])
+    )
