@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from benchmarks.layouts import LISTS as LAYOUT_LISTS
 from benchmarks.process import show
 from benchmarks.real_files import SKIPPED, Label, read_list, real_folder
 from classtide import Settings, State, analyze, analyze_photo
@@ -105,8 +106,8 @@ def leaving_people_out(folder: Path, labels: Sequence[Label]) -> list[Second]:
     return left_out
 
 
-def drowsy_in_screenshots(folder: Path) -> tuple[int, int]:
-    files = {folder / label["file"] for label in read_list("layouts")}
+def drowsy_in_screenshots(folder: Path, name: str) -> tuple[int, int]:
+    files = {folder / label["file"] for label in read_list(name)}
     states = [face.state for path in files if is_photo(path) for face in analyze_photo(path).learners]
     return states.count(State.DROWSY), len(states)
 
@@ -115,9 +116,7 @@ def kaggle_photos(folder: Path) -> dict[str, tuple[int, int]]:
     """A photo goes by its largest face."""
 
     def count(photos: Iterable[Path], said: Sequence[State]) -> tuple[int, int]:
-        faces = [
-            max(analyze_photo(path).learners, key=lambda one: one.cues.h, default=None) for path in photos
-        ]
+        faces = [analyze_photo(path).main_learner for path in photos]
         return sum(bool(face and face.state in said) for face in faces), len(faces)
 
     return {
@@ -136,7 +135,7 @@ def run() -> dict[str, Any]:
         results[name] = figures(labelled(labels, states))
     tuning = [label for name in TUNING_LISTS for label in read_list(name)]
     results["leaving_people_out"] = figures(leaving_people_out(folder, tuning))
-    results["screenshots"] = {"drowsy": drowsy_in_screenshots(folder)}
+    results["screenshots"] = {name: drowsy_in_screenshots(folder, name) for name in LAYOUT_LISTS}
     if kaggle := os.environ.get("CLASSTIDE_KAGGLE"):
         results["kaggle"] = kaggle_photos(Path(kaggle))
     for name, own in results.items():
@@ -151,7 +150,7 @@ def run() -> dict[str, Any]:
         share("clips", "with_glasses") >= 0.8,
         share("clips", "looking_away_found") >= 0.9,
         share("clips", "engaged_accused") <= 0.01,
-        results["screenshots"]["drowsy"][0] <= 1,
+        results["screenshots"]["layouts"][0] <= 1,
         not kaggle
         or (share("kaggle", "looking_away_found") >= 0.8 and share("kaggle", "engaged_accused") <= 0.012),
     ]

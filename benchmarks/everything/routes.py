@@ -149,6 +149,7 @@ def _recordings(visit: Visit, inputs: Inputs, scale: int) -> None:
     call, url, given = visit.call, "/api/recordings/{recording_id}", f"{scale} min"
     visit.values["recording_id"] = call("POST /api/recordings", json={"name": "week.mp4"}).json()["id"]
     call(f"PUT {url}/transcript", f"{1000 * scale:,} cues", content="WEBVTT\n\n" + CUE * 1000 * scale)
+    call(f"PUT {url}/chat", f"{1000 * scale:,} messages", content="00:00:01\tAda:\tEbb\n" * 1000 * scale)
     call(f"PUT {url}/video", given, content=inputs.video(25, scale).read_bytes())
     while call(f"GET {url}").json()["status"] != "done":
         time.sleep(1)

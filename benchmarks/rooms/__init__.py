@@ -16,6 +16,7 @@ from classtide.core.states import DISENGAGED
 GALLERIES = (("pointing", 16), ("pointing", 49), ("london", 25), ("london", 49))
 SEED = 1  # the thresholds were chosen on seed 0
 SEEN_FROM_PX, MARGIN_S = 30, 2
+LEAST_SEEN = {"dim": 0.95, "backlit": 0.95}
 EVERYONE = "everyone"
 
 
@@ -93,8 +94,9 @@ def run(seed: int = SEED, names: tuple[str, ...] = tuple(CONDITIONS)) -> dict[st
             show(name, whole)
             for figure in ("false_alarms", "seen"):
                 show(f"  {figure}", {group: own[figure] for group, own in groups.items()})
-    every = [one for groups in results.values() for one in groups.values()]
-    return {
-        **results,
-        "targets_met": all(one["false_alarms"] < 0.02 and (one["seen"] or 1) >= 0.9 for one in every),
-    }
+    are_met = (
+        one["false_alarms"] <= 0.02 and (one["seen"] or 1) >= LEAST_SEEN.get(name, 0.9)
+        for name, groups in results.items()
+        for one in groups.values()
+    )
+    return {**results, "targets_met": all(are_met)}

@@ -18,6 +18,8 @@ from tests.support.cues import NAN, cues, judged
         (cues(pitch=45), State.LOOKING_AWAY),
         (cues(pitch=-30, eye=0.05), State.LOOKING_DOWN),
         (cues(yaw=45, pitch=-30), State.LOOKING_DOWN),
+        (cues(yaw=47, pitch=-23), State.LOOKING_AWAY),
+        (cues(-45, NAN, NAN, NAN, NAN), State.ENGAGED),
         (cues(pitch=-17, eye=0.14), State.LOOKING_DOWN),
         (cues(pitch=-15, eye=0.2), State.LOOKING_DOWN),
         (cues(pitch=-15, eye=0.2, width=0.7), State.ENGAGED),

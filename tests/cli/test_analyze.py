@@ -16,7 +16,19 @@ import classtide
 from tests.support.meetings import STRIP, share
 from tests.support.scenes import gallery, run, write_video
 
-HEADER = ["time_s", "learner", "state", "x", "y", "w", "h", "yaw_deg", "pitch_deg", "eye_openness"]
+HEADER = [
+    "time_s",
+    "learner",
+    "state",
+    "x",
+    "y",
+    "w",
+    "h",
+    "yaw_deg",
+    "pitch_deg",
+    "eye_openness",
+    "gaze_deg",
+]
 
 
 def table(path):

@@ -22,10 +22,15 @@ class StateOptions:
     """Further than this from the camera, the irises read as more turned than they are."""
     photo_gaze_deg: float = 29.0
     """In a photo, which shows no usual sweep, a gaze this far from the camera is looking away."""
+    photo_outline_deg: float = 52.0
+    """And a face that the mesh rejects must be turned this far, since a hand on it reads as a turn."""
     profile_yaw_deg: float = 58.0
     """From this far off the camera, a lowered head is turned away and not bent over a desk."""
     up_pitch_deg: float = 35.0
     down_pitch_deg: float = -20.0
+    far_turned_deg: float = 43.0
+    turned_down_pitch_deg: float = -27.0
+    """A head that is turned that far from the camera must be this low to be bent over a desk."""
     bowed_pitch_deg: float = -16.0
     open_share: float = 0.92
     """The mesh reads a bowed head as far less so. From there, eyes less open than this are on the desk."""

@@ -1,5 +1,7 @@
 """The rules that turn one learner's signs, and how long they last, into states."""
 
+import math
+
 from classtide.analysis.baseline import Baseline
 from classtide.analysis.options import StateOptions
 from classtide.analysis.signs import Signs
@@ -75,6 +77,12 @@ class Rules:
 def judge_photo(cues: Cues) -> State:
     """With no history there is no telling a blink from sleep, so shut eyes count."""
     options, state = STRANGER.options, STRANGER.direction(cues)
+    if (
+        state is State.LOOKING_AWAY
+        and math.isnan(cues.pitch_deg)
+        and abs(cues.yaw_deg) < options.photo_outline_deg
+    ):
+        return State.ENGAGED
     if state is not State.ENGAGED:
         return state
     if STRANGER.are_eyes_shut(cues) or (

@@ -21,7 +21,9 @@ class Signs(NamedTuple):
         options, pitch_deg = self.options, self.pitch_deg(cues)
         is_turned = abs(cues.yaw_deg - self.baseline.yaw_deg) >= options.away_yaw_deg
         is_in_profile = is_turned and abs(cues.yaw_deg) >= options.profile_yaw_deg
-        if pitch_deg <= options.down_pitch_deg and not is_in_profile:
+        is_far_turned = is_turned and abs(cues.yaw_deg) >= options.far_turned_deg
+        down_deg = options.turned_down_pitch_deg if is_far_turned else options.down_pitch_deg
+        if pitch_deg <= down_deg and not is_in_profile:
             return State.LOOKING_DOWN
         looks_back = abs(cues.gaze_deg - self.baseline.gaze_deg) < options.on_screen_deg
         if is_turned and not looks_back and abs(cues.yaw_deg) > options.at_camera_deg:

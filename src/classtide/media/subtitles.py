@@ -11,7 +11,7 @@ import av
 from av.stream import Disposition
 
 from classtide.core.errors import InputError
-from classtide.media.video import _open
+from classtide.media.video import open_container
 
 TEXT_CODECS = {"mov_text", "subrip", "srt", "webvtt", "ass", "ssa", "text"}
 
@@ -35,7 +35,7 @@ class Extras(NamedTuple):
 
 
 def extras_of(video: Path) -> Extras:
-    with _open(video) as container:
+    with open_container(video) as container:
         streams = sorted(
             enumerate(container.streams.subtitles, 1),
             # A forced track has only the lines that are in a foreign language.
@@ -59,7 +59,7 @@ def extras_of(video: Path) -> Extras:
 
 def read_track(video: Path, track: Track, max_mb: int) -> Iterator[Subtitle]:
     """The packets are read as they are, since FFmpeg's decoders take `<String>` for a tag and drop it."""
-    with _open(video) as container, suppress(av.FFmpegError):  # a truncated file gives what it has
+    with open_container(video) as container, suppress(av.FFmpegError):  # a truncated file gives what it has
         stream, size = container.streams.subtitles[track.number - 1], 0
         origin_s = (container.start_time or 0) / av.time_base
         for packet in container.demux(stream):

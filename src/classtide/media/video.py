@@ -38,7 +38,7 @@ class Video:
         self._skipped = skipped
         self.path = path
         self._read_ahead_pixels = 0 if threads else READ_AHEAD_PIXELS
-        self._container = _open(path)
+        self._container = open_container(path)
         self._ahead: Generator[Frame, None, None] | None = None
         try:
             streams = [
@@ -137,7 +137,7 @@ class Video:
             raise InputError(f"{self.path}: is longer than the limit of {MAX_DURATION_S // 3600} hours")
 
 
-def _open(path: Path) -> InputContainer:
+def open_container(path: Path) -> InputContainer:
     require_file(path)
     options = {"format_whitelist": f"{CONTAINERS},{SOUND_CONTAINERS}", "protocol_whitelist": "file"}
     try:

@@ -33,10 +33,10 @@ def write_annotated(
         Video(recording, RATE_FPS, stream=settings.stream, skipped=settings.skipped) as video,
         av.open(f"file:{path}", "w", "mp4") as output,
     ):
-        stream = output.add_stream("libx264", RATE_FPS, options={"preset": "veryfast", "crf": "24"})
+        stream = output.add_stream("libx264", RATE_FPS, options={"preset": "superfast", "crf": "26"})
         encoder, source = stream.codec_context, timeline.source
         encoder.width, encoder.height = (edge + edge % 2 for edge in (source.width, source.height))
-        encoder.time_base = MILLISECOND
+        encoder.time_base, encoder.thread_type = MILLISECOND, "AUTO"  # it encodes while the next is drawn
         for frame in video.frames():
             while second < int(frame.time_s):
                 second, group = next(seconds, (float("inf"), iter(())))
