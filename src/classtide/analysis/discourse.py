@@ -5,8 +5,8 @@ from dataclasses import replace
 
 from classtide.analysis.options import DipOptions
 from classtide.context.gathering import Gathered
+from classtide.context.joining import place_parts
 from classtide.context.participation import measure
-from classtide.context.placing import place
 from classtide.context.roles import Roles
 from classtide.core.discourse import Caption, Precision
 from classtide.core.timeline import Note, Timeline
@@ -17,9 +17,11 @@ UNMATCHED = (
 )
 
 
-def with_discourse(timeline: Timeline, gathered: Gathered) -> Timeline:
+def with_discourse(timeline: Timeline, *gathered: Gathered) -> Timeline:
+    """`gathered` has the texts of each part of the recording."""
     settings, duration_s = timeline.settings, timeline.duration_s
-    lines, files, notes = place(gathered, settings, duration_s)
+    starts_s = [part.start_s for part in timeline.source.files]
+    lines, files, notes = place_parts(list(zip(starts_s, gathered, strict=True)), settings, duration_s)
     skipped_s = set(timeline.seconds_on(Basis.SKIPPED).nonzero()[0].tolist())
     counted = [
         replace(line, end_s=min(line.end_s, duration_s))

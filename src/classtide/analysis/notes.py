@@ -25,7 +25,7 @@ WHY = {
 
 def write_notes(timeline: Timeline, pictures: int, turned: int) -> list[Note]:
     """`pictures` is the number of faces that never moved, and `turned` of those in profile throughout."""
-    notes = [*_on_who_was_seen(timeline), *_on_class_size(timeline), *_on_left_out(timeline)]
+    notes = [*_on_who_was_seen(timeline), *_on_class_size(timeline), *on_left_out(timeline)]
     widths = [measures[:, MEASURES.index("w")] for measures in timeline.measures.values()]
     typical = [np.nanmedian(own) for own in widths if not np.isnan(own).all()]
     if small := sum(width < LandmarkOptions.min_eye_face_px for width in typical):
@@ -43,12 +43,16 @@ def write_notes(timeline: Timeline, pictures: int, turned: int) -> list[Note]:
     return notes
 
 
+def on_coverage(timeline: Timeline) -> Iterator[Note]:
+    if timeline.describes_class and timeline.coverage < LOW_COVERAGE:
+        text = f"Learners were seen only {percent(timeline.coverage)} of the time"
+        yield Note("low_coverage", f"{text}, and those who were not may have differed.")
+
+
 def _on_who_was_seen(timeline: Timeline) -> Iterator[Note]:
     seen, is_counted = timeline.curve.seen, ~timeline.seconds_on(Basis.SKIPPED)
     if timeline.describes_class:
-        if timeline.coverage < LOW_COVERAGE:
-            text = f"Learners were seen only {percent(timeline.coverage)} of the time"
-            yield Note("low_coverage", f"{text}, and those who were not may have differed.")
+        yield from on_coverage(timeline)
         return
     if timeline.seconds_in(View.SPEAKER).sum() > is_counted.sum() / 2:
         yield Note(
@@ -79,7 +83,7 @@ def _on_class_size(timeline: Timeline) -> Iterator[Note]:
         yield Note("class_size", f"{text} {remedy}")
 
 
-def _on_left_out(timeline: Timeline) -> Iterator[Note]:
+def on_left_out(timeline: Timeline) -> Iterator[Note]:
     presenter, chosen = ([r for r in Reason if r.is_presenter is wanted] for wanted in (True, False))
     if who := _who(timeline, presenter):
         yield Note("presenter", f"Left out as the presenter: {who}. --include-presenter counts them.")

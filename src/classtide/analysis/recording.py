@@ -1,18 +1,21 @@
 """Analyses a whole recording."""
 
-from collections.abc import Callable
+import math
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
 
 from classtide.analysis.analyzer import Analyzer
 from classtide.analysis.discourse import with_discourse
 from classtide.analysis.models import ModelChoice, open_model, settled
+from classtide.analysis.parts import SLIVER_S, is_left_out, on_parts, parts_of, skipped_in
 from classtide.analysis.roster import require_numbers
 from classtide.context.gathering import Texts, gather
 from classtide.core.errors import InputError
+from classtide.core.frame import Frame
 from classtide.core.settings import Settings
-from classtide.core.timeline import Note, Part, Timeline
-from classtide.media.inputs import fingerprint_of, is_photo
+from classtide.core.timeline import Note, Timeline
+from classtide.media.inputs import is_photo
 from classtide.media.video import Video
 
 OnProgress = Callable[[float, float | None], None]  # seconds done, and in all if the file says
@@ -29,39 +32,53 @@ def analyze(
 ) -> Timeline:
     """Analyse a recording. A transcript or chat that is not given is sought beside it, and inside it."""
     texts = Texts(Path(captions) if captions else None, Path(chat) if chat else None)
-    return analyze_with(Path(path), texts, settings, model, on_progress)
+    return analyze_with([Path(path)], texts, settings, model, on_progress)
 
 
 def analyze_with(
-    path: Path, texts: Texts, settings: Settings | None, model: ModelChoice, on_progress: OnProgress | None
+    paths: Sequence[Path],
+    texts: Texts,
+    settings: Settings | None,
+    model: ModelChoice,
+    on_progress: OnProgress | None,
 ) -> Timeline:
-    if is_photo(path):
+    """`paths` are the parts of one recording, in order."""
+    if is_photo(path := paths[0]):
         raise InputError(f"{path}: is a photo, which has no timeline; use analyze_photo")
     model = open_model(model)
     settings = settled(settings, model)
-    gathered, notes = gather(path, texts), list[Note]()
+    gathered = [gather(path, texts), *(gather(later, replace(texts, beside=None)) for later in paths[1:])]
+    parts = parts_of(paths, settings.stream)
+    notes = on_parts(parts)
     with Video(path, 1, stream=settings.stream) as video:
-        streams, duration_s = video.streams, video.stated_duration_s
-        part = Part(path.name, fingerprint_of(path), 0, duration_s, video.first_timestamp_s)
+        streams = video.streams
     if streams > 1:
-        settings, note = _with_stream(path, settings, streams, duration_s)
+        settings, note = _with_stream(path, settings, streams, parts[0].length_s)
         notes.append(note)
 
     analyzer = Analyzer(settings, path.name, model=model)
-    with Video(path, analyzer.rate_fps, stream=settings.stream, skipped=settings.skipped) as video:
-        for frame in video.frames():
-            analyzer.push(frame)
-            if on_progress:
-                on_progress(frame.time_s, video.stated_duration_s)
-        if video.damage:
-            notes.insert(0, Note("truncated", video.damage))
-        # A last second that is less than a third filled, and was not sampled, is not worth a row.
-        timeline = analyzer.finish(video.end_s - 0.33)
+    total_s, end_s = parts[-1].length_s and parts[-1].start_s + parts[-1].length_s, 0.0
+    limits_s = [*(part.start_s for part in parts[1:]), math.inf]
+    # If nothing is left, reading the first part says so.
+    due = [one for one in zip(paths, parts, limits_s, strict=True) if not is_left_out(one[1], settings)]
+    for file, part, limit_s in due or [(path, parts[0], math.inf)]:
+        with Video(
+            file, analyzer.rate_fps, stream=settings.stream, skipped=skipped_in(part, settings)
+        ) as video:
+            for frame in video.frames():
+                if (time_s := part.start_s + frame.time_s) < limit_s:
+                    analyzer.push(Frame(frame.pixels, time_s))
+                if on_progress:
+                    on_progress(time_s, total_s)
+            if video.damage:
+                notes.insert(0, Note("truncated", f"{part.name}: " * (len(parts) > 1) + video.damage))
+            end_s = part.start_s + video.end_s
+    timeline = analyzer.finish(end_s - SLIVER_S)
     numbers = [*(one.id for one in timeline.learners), *(one.learner for one in timeline.left_out)]
     require_numbers(settings, numbers, path)
-    timeline = with_discourse(timeline, gathered)
-    source = replace(timeline.source, fingerprint=part.fingerprint, parts=[part])
-    return replace(timeline, source=source, notes=notes + timeline.notes)
+    source = replace(timeline.source, fingerprint=parts[0].fingerprint, parts=parts)
+    timeline = with_discourse(replace(timeline, source=source), *gathered)
+    return replace(timeline, notes=notes + timeline.notes)
 
 
 def _with_stream(

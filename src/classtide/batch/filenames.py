@@ -9,8 +9,14 @@ INDEX = "index.html"
 REPORT, TIMELINE_CSV, TIMELINE_JSON = TIMELINE_FILES = ("report.html", "timeline.csv", "timeline.json")
 _, PHOTOS_CSV, TILES_CSV = PHOTO_FILES = (REPORT, "photos.csv", "tiles.csv")
 ANNOTATED, ANNOTATED_PHOTOS = "annotated.mp4", "annotated-photos"
-RECORDING_FILES = (*TIMELINE_FILES, ANNOTATED, SIDECAR)
+TOTALS_CSV = "totals.csv"
+RECORDING_FILES = (*TIMELINE_FILES, TOTALS_CSV, ANNOTATED, SIDECAR)
 SHOWS_FACES = re.compile(rf"annotated(-[0-9]+)?\.mp4|{ANNOTATED_PHOTOS}/.+", re.DOTALL)
+
+
+def annotated_name(part: int) -> str:
+    """Of a recording's part, counted from 0."""
+    return f"annotated-{part + 1}.mp4" if part else ANNOTATED
 
 
 def all_results(folder: ResultFolder) -> list[str]:

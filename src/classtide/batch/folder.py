@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from itertools import chain, count
 from pathlib import Path
+from typing import Any
 
 from classtide.batch.ledger import LEDGER, Ledger, Marks, differ_in_content, path_mark
 from classtide.core.errors import OutputError
@@ -75,13 +76,23 @@ class ResultFolder:
         """The files that classtide has written here at any time."""
         return list(self._ledger.files)
 
+    def memo(self, subject: str) -> Any:
+        return self._ledger.memos.get(subject)
+
+    def owners_of(self, name: str) -> Marks:
+        return self._ledger.owners.get(name, frozenset())
+
+    def act_for_owners_of(self, name: str) -> None:
+        """Whatever is written next stays theirs, and the folder stays that of their inputs."""
+        self.marks, self._all_inputs = self.owners_of(name), self._ledger.inputs
+
     def wrote(self, name: str) -> bool:
         path = self.path / name
         return name in self._ledger.files and path.is_file() and sha256_of(path) in self._ledger.files[name]
 
     def owns(self, name: str) -> bool:
         """Whether that file is a result of these inputs, or of some of them."""
-        return not self._ledger.owners.get(name, frozenset()).isdisjoint({*self.marks, self._all_inputs})
+        return not self.owners_of(name).isdisjoint({*self.marks, self._all_inputs})
 
     def of_others(self, names: Iterable[str]) -> list[str]:
         """Those of these files that are there as other inputs' results."""
@@ -121,7 +132,11 @@ class ResultFolder:
             )
 
     def write(
-        self, writers: Mapping[str, Callable[[Path], None]], key: str = "", beside: Iterable[str] = ()
+        self,
+        writers: Mapping[str, Callable[[Path], None]],
+        key: str = "",
+        beside: Iterable[str] = (),
+        memos: Mapping[str, Any] = {},
     ) -> None:
         """Draft every file before replacing any, so that a failure leaves the earlier results whole.
 
@@ -141,7 +156,7 @@ class ResultFolder:
                     old = [sha256_of(self.path / name)] if (self.path / name).exists() else []
                     ledger.files[name] = [sha256_of(drafts[name]), *old]
                     ledger.keys[name], ledger.owners[name] = key, self.marks
-                ledger.inputs = self._all_inputs
+                ledger.inputs, ledger.memos = self._all_inputs, {**ledger.memos, **memos}
                 ledger.write(self.path)
             for name in stale:
                 (self.path / name).unlink()

@@ -11,11 +11,12 @@ from classtide.batch.executor import Executor
 from classtide.batch.filenames import INDEX, PHOTO_FILES, RECORDING_FILES, REPORT
 from classtide.batch.folder import ResultFolder
 from classtide.batch.ledger import Marks
+from classtide.batch.lesson import LessonWork
 from classtide.batch.outcome import Outcome
 from classtide.batch.plan import Plan
-from classtide.batch.recordings import RecordingBatch, RecordingWork
+from classtide.batch.recordings import RecordingBatch
+from classtide.batch.term import Term, write_term
 from classtide.context.gathering import Texts
-from classtide.report.pages import write_index
 from classtide.report.term import Lesson
 
 
@@ -45,7 +46,7 @@ class Job:
         dispatcher = Dispatcher(self.listener.progress, self.cores, self.cluster, has_one_file)
         has_index = bool(plan.videos) and not plan.is_one_video
         with folder.claimed(partial(self.listener.waiting, folder.path)):
-            work = RecordingWork(self.choices, self.annotate, folder.path.absolute())
+            work = LessonWork(self.choices, self.annotate, folder.path.absolute())
             recordings = RecordingBatch(plan, folder, work, self.texts)
             folder.marks |= Marks().union(*recordings.marks.values())  # so that a term may be moved
             folder.check([INDEX] * has_index)
@@ -54,7 +55,7 @@ class Job:
 
             recordings.run(dispatcher, self.resume, outcome, self.listener.finished_video)
             if outcome.lessons and plan.is_one_video:
-                outcome.page = folder.path / REPORT
+                outcome.page = recordings.folder / REPORT
             if plan.photos:
                 from classtide.batch.photos import PhotoBatch  # Pillow is slow to import
 
@@ -62,7 +63,8 @@ class Job:
                     dispatcher, self.resume, outcome
                 )
             if has_index and outcome.lessons:
-                index = partial(write_index, outcome.lessons, len(outcome.photos), outcome.failures_for_pages)
-                folder.write({INDEX: index})
+                write_term(folder, outcome.lessons, len(outcome.photos), outcome.failures_for_pages)
                 outcome.page = folder.path / INDEX
+        if outcome.lessons and plan.is_one_video and (around := Term.around(recordings.folder)):
+            around[0].refresh()
         return outcome

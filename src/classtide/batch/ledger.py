@@ -5,6 +5,7 @@ import json
 import os
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
 from classtide.core.files import read_json, replacing
 
@@ -26,9 +27,13 @@ def content_mark(name: str, fingerprint: str) -> str:
     return CONTENT + _mark(os.fsencode(f"{name}/{fingerprint}"))
 
 
+def contents_among(marks: Marks) -> Marks:
+    return frozenset(mark for mark in marks if mark.startswith(CONTENT))
+
+
 def differ_in_content(first: Marks, second: Marks) -> bool:
     """Whether another recording has taken the path of one."""
-    contents = [{mark for mark in marks if mark.startswith(CONTENT)} for marks in (first, second)]
+    contents = [contents_among(marks) for marks in (first, second)]
     return all(contents) and contents[0].isdisjoint(contents[1])
 
 
@@ -42,6 +47,7 @@ class Ledger:
     files: dict[str, list[str]] = field(default_factory=dict)  # the checksums that each may have
     keys: dict[str, str] = field(default_factory=dict)  # of what decided each one's contents
     owners: dict[str, Marks] = field(default_factory=dict)
+    memos: dict[str, Any] = field(default_factory=dict)  # what a later run needs to know, by subject
 
     @classmethod
     def read(cls, folder: Path) -> "Ledger":
@@ -51,7 +57,7 @@ class Ledger:
             inputs, owners = str(stored["inputs"])[:MARK_LENGTH], dict(stored.get("owners", {}))
             files = {name: list(checksums) for name, checksums in dict(stored["files"]).items()}
             marks = {name: frozenset(map(str, owners.get(name, [inputs]))) for name in files}
-            return cls(inputs, files, dict(stored.get("keys", {})), marks)
+            return cls(inputs, files, dict(stored.get("keys", {})), marks, dict(stored.get("memos", {})))
         except (OSError, ValueError, KeyError, TypeError):
             return cls()
 

@@ -31,6 +31,7 @@ class Outcome:
     lessons: dict[str, Lesson] = field(default_factory=dict)  # by folder
     photos: dict[str, Reading] = field(default_factory=dict)
     failures: list[Failure] = field(default_factory=list)
+    remarks: list[str] = field(default_factory=list)  # on lessons' own choices
     skipped: int = 0  # recordings and photos that were done before
     page: Path | None = None  # the one to open
 

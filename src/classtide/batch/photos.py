@@ -9,7 +9,7 @@ from classtide.analysis.photos import analyze_photo, require_photo_model
 from classtide.batch.choices import Choices
 from classtide.batch.dispatch import Dispatcher
 from classtide.batch.executor import Crash, OnShare, in_batches
-from classtide.batch.filenames import ANNOTATED_PHOTOS, PHOTOS_CSV, REPORT, TILES_CSV, all_results
+from classtide.batch.filenames import ANNOTATED_PHOTOS, INDEX, PHOTOS_CSV, REPORT, TILES_CSV, all_results
 from classtide.batch.folder import ResultFolder
 from classtide.batch.journal import Journal
 from classtide.batch.outcome import Failure, Outcome
@@ -99,7 +99,13 @@ class PhotoBatch:
         photos, model = outcome.photos, self.choices.model
         caveats, labels = (model.caveats, model.card.labels) if model else ([], [])
         writers = {
-            REPORT: partial(write_photo_report, photos, caveats, outcome.failures_for_pages),
+            REPORT: partial(
+                write_photo_report,
+                photos,
+                caveats,
+                outcome.failures_for_pages,
+                INDEX if outcome.lessons else None,
+            ),
             PHOTOS_CSV: partial(write_photos_csv, photos, labels),
             TILES_CSV: partial(write_tiles_csv, photos),
         }

@@ -9,23 +9,28 @@ from pathlib import Path
 
 from classtide.batch.filenames import ANNOTATED_PHOTOS, SHOWS_FACES
 from classtide.batch.folder import ResultFolder
+from classtide.batch.meetings import Grouping, Meeting, meetings_among
 from classtide.batch.outcome import Failure
 from classtide.media.inputs import is_photo, media_in, why_missing
 
 
 @dataclass(frozen=True)
 class Plan:
-    videos: dict[Path, Path] = field(default_factory=dict)  # each one's name among the results, by its path
+    videos: dict[Path, Path] = field(
+        default_factory=dict
+    )  # each lesson's name in the results, by its first file
+    meetings: dict[Path, Meeting] = field(default_factory=dict)  # all its files
     photos: dict[str, Path] = field(default_factory=dict)  # by the name shown
     problems: list[Failure] = field(default_factory=list)
+    grouping: Grouping = Grouping.MEETINGS
 
     @property
     def is_one_video(self) -> bool:
         return len(self.videos) == 1 and not self.photos
 
 
-def plan(inputs: Sequence[Path]) -> Plan:
-    planned, seen = Plan(), set[Path]()
+def plan(inputs: Sequence[Path], grouping: Grouping = Grouping.MEETINGS) -> Plan:
+    planned, seen, videos = Plan(grouping=grouping), set[Path](), dict[Path, Path]()
     for path in inputs:
         is_folder = os.path.isdir(path)
         course = Path(os.path.realpath(path if is_folder else path.parent)).name
@@ -40,7 +45,10 @@ def plan(inputs: Sequence[Path]) -> Plan:
                 names = (one.as_posix() for one in chain([name, course / own], numbered))
                 planned.photos[next(one for one in names if one not in planned.photos)] = file
             else:
-                planned.videos[file] = name
+                videos[file] = name
+    for meeting in meetings_among(list(videos), grouping):
+        first = meeting.files[0]
+        planned.videos[first], planned.meetings[first] = meeting.name_from(videos[first]), meeting
     return planned
 
 

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from classtide.cli.meetings import Join, Participants, Separate, grouping_from
 from classtide.cli.options import (
     Device,
     ExcludeRegions,
@@ -82,6 +83,9 @@ def analyze(
             metavar="N", help="Which video stream, from 1. By default, the one that shows the class."
         ),
     ] = None,
+    separate: Separate = False,
+    join: Join = False,
+    participants: Participants = False,
     annotate: Annotated[
         bool,
         typer.Option(
@@ -123,7 +127,10 @@ def analyze(
     from classtide.context.gathering import Texts
     from classtide.report.summary import summarise_photos
 
-    planned = plan(inputs)
+    if participants and (annotate or exclude_learner or exclude_region):
+        advice = "it takes no --annotate or --exclude option; to leave somebody out, leave out their file"
+        raise typer.BadParameter(advice, param_hint="--participants")
+    planned = plan(inputs, grouping_from(separate, join, participants))
     has_one_video = len(planned.videos) <= 1 and (planned.videos or not planned.photos)
     for option, kind, file in (("--captions", "transcript", captions), ("--chat", "chat", chat)):
         if file and not has_one_video:
@@ -131,7 +138,8 @@ def analyze(
             raise typer.BadParameter(advice, param_hint=option)
     if exclude_learner and len(planned.videos) + len(planned.photos) > 1:
         raise typer.BadParameter(
-            "numbers differ between files; use --exclude-region", param_hint="--exclude-learner"
+            "numbers differ between lessons; name one, with the term's --out, or use --exclude-region",
+            param_hint="--exclude-learner",
         )
     folder = ResultFolder(out, inputs, replace=replace) if out else ResultFolder.named_after(inputs, replace)
 
@@ -145,6 +153,8 @@ def analyze(
                 outcome = job.run()
             if outcome.photos:
                 say(" ".join(summarise_photos(outcome.photos)))
+            for remark in outcome.remarks:
+                say(remark)
             if outcome.skipped:
                 say(f"Skipped {counted(outcome.skipped, 'file')} done before; --redo analyses them again.")
             if outcome.page:

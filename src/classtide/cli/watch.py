@@ -42,7 +42,7 @@ def watch(
         return
     with (folder := ResultFolder(out, replace=replace)).claimed():
         folder.check(TIMELINE_FILES, beside=RECORDING_FILES)
-        say(f"Report: {write_results(_follow(camera, seconds, settings, model), folder, None).resolve()}")
+        say(f"Report: {write_results(_follow(camera, seconds, settings, model), folder).resolve()}")
 
 
 def _follow(camera: str, seconds: float | None, settings: Settings, model: Path | None) -> "Timeline":

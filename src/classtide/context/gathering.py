@@ -35,6 +35,7 @@ class Found(NamedTuple):
     name: str
     transcript: Transcript
     remark: str = ""
+    is_file: bool = True  # and not a track of the video
 
 
 class Gathered(NamedTuple):
@@ -43,7 +44,7 @@ class Gathered(NamedTuple):
     starts: list[Start]
 
 
-def gather(video: Path, texts: Texts) -> Gathered:
+def gather(video: Path, texts: Texts, inside: bool = True) -> Gathered:
     """A file that was asked for must be readable. One that nobody asked for never stops the analysis."""
     given = [(path, is_chat) for path, is_chat in ((texts.captions, False), (texts.chat, True)) if path]
     asked = [Found(texts.name_of(path), read_file(path, is_chat)) for path, is_chat in given]
@@ -52,7 +53,7 @@ def gather(video: Path, texts: Texts) -> Gathered:
         beside = texts.beside or Folder(video.parent).candidates(video)
         taken = {path.resolve() for path, _ in given}
         search.look_at(Candidates(*(tuple(p for p in group if p.resolve() not in taken) for group in beside)))
-        search.look_inside(video, extras.tracks)
+        search.look_inside(video, extras.tracks if inside else ())
     starts = starts_of(texts.name_of(video), video.absolute().parent.name, extras.created_at)
     return Gathered(asked + search.found, search.notes, list(starts))
 
@@ -91,7 +92,11 @@ class _Search:
             name = f"the video's subtitle track{f' {track.number} of {len(tracks)}' * (len(tracks) > 1)}"
             try:
                 self.found.append(
-                    Found(name + f" ({track.language})" * bool(track.language), read_subtitles(video, track))
+                    Found(
+                        name + f" ({track.language})" * bool(track.language),
+                        read_subtitles(video, track),
+                        is_file=False,
+                    )
                 )
                 return
             except InputError as error:

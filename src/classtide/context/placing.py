@@ -20,7 +20,7 @@ def place(gathered: Gathered, settings: Settings, duration_s: int) -> Placed:
     aligner = Aligner(duration_s, gathered.starts, settings.started_at_s)
     lines, used, notes = list[Caption](), dict[bool, TextFile](), list(gathered.notes)
     for found in gathered.found:
-        name, transcript, _ = found
+        name, transcript = found.name, found.transcript
         is_chat = transcript.is_chat
         if is_chat in used:
             text = f"{name} was passed over for {used[is_chat].name}. {OPTIONS[is_chat]} chooses another."
@@ -44,7 +44,7 @@ def place(gathered: Gathered, settings: Settings, duration_s: int) -> Placed:
 
 
 def _moved(found: Found, shift: Shift, duration_s: int) -> tuple[list[Caption], TextFile]:
-    name, transcript, remark = found
+    name, transcript, remark = found.name, found.transcript, found.remark
     by_s = shift.offset_s
     lines = [
         replace(line, start_s=max(0, round(line.start_s + by_s, 3)), end_s=round(line.end_s + by_s, 3))

@@ -34,6 +34,10 @@ def starts_of(name: str, folder: str, created_at: datetime | None) -> Iterator[S
         yield Start(created_at.replace(tzinfo=created_at.tzinfo or UTC, microsecond=0), Witness.FILE)
 
 
+def without_start(name: str) -> str:
+    return _STAMP.sub(r"\g<after>", name, count=1)
+
+
 def start_in(name: str, witness: Witness = Witness.NAME) -> Start | None:
     """Zoom's GMT20260302-090000 and Webex's 20260302 0900-1 are in UTC; 2026-03-02 09.00.00 is local."""
     if stamp := _STAMP.search(name):

@@ -57,7 +57,7 @@ class Source:
     name: str
     width: int
     height: int
-    kind: Literal["recording", "webcam", "live", "lesson"] = "recording"
+    kind: Literal["recording", "webcam", "live", "lesson", "participants"] = "recording"
     fingerprint: str = field(default="", compare=False)  # of a recording's file
     parts: list[Part] = field(default_factory=list, compare=False)
 

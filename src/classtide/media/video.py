@@ -102,6 +102,12 @@ class Video:
         for _ in self._packets:
             pass
 
+    def length_s(self) -> float:
+        """As the file states it, or else as it is found to be. No frames can be read after that."""
+        if not self.stated_duration_s:
+            self.skim()
+        return self.stated_duration_s or self.end_s
+
     @property
     def end_s(self) -> float:
         """Where the video that was read ends."""

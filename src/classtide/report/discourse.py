@@ -47,13 +47,13 @@ def file_used(file: TextFile) -> str:
 
 def silence(moment: Dip | Event, timeline: Timeline) -> str:
     """Says so if the transcript has nothing for a dip or an event. That need not mean that nobody spoke."""
-    file = next((file for file in timeline.texts if not file.is_chat), None)
-    if not file or any(line.end_s > moment.start_s and not line.in_chat for line in moment.said):
+    files = [file for file in timeline.texts if not file.is_chat]  # a restarted recording has several
+    if not files or any(line.end_s > moment.start_s and not line.in_chat for line in moment.said):
         return ""
-    if file.end_s <= moment.start_s:
-        return f"The transcript is silent here: it ends at {clock(file.end_s)}."
-    if file.start_s >= moment.end_s:
-        return f"The transcript is silent here: it starts at {clock(file.start_s)}."
+    if files[-1].end_s <= moment.start_s:
+        return f"The transcript is silent here: it ends at {clock(files[-1].end_s)}."
+    if files[0].start_s >= moment.end_s:
+        return f"The transcript is silent here: it starts at {clock(files[0].start_s)}."
     return "The transcript is silent here: it has no words for this time."
 
 

@@ -24,7 +24,7 @@ TOP_DIPS = 5
 REPORT_SCRIPTS = ("clock.js", "recording.js", "player.js", "report.js")
 
 
-def write_report(timeline: Timeline, video_url: str | None, path: Path) -> None:
+def write_report(timeline: Timeline, video_url: str | None, path: Path, index_url: str | None = None) -> None:
     """`video_url` leads from the page to the recording, or to the sidecar that knows where that is."""
     labels = [(label, count.tolist()) for label, count in timeline.curve.labels.items()]
     counts = [labels, [(state.words, timeline.curve.count(state).tolist()) for state in STATES]]
@@ -32,6 +32,7 @@ def write_report(timeline: Timeline, video_url: str | None, path: Path) -> None:
         "counts": counts,
         "top_dips": TOP_DIPS,
         "video_url": video_url,
+        "index_url": index_url,
         "sidecar": SIDECAR,
         "files": [asdict(part) for part in timeline.source.files],
         "diagrams": seating.diagrams(timeline),
@@ -41,9 +42,13 @@ def write_report(timeline: Timeline, video_url: str | None, path: Path) -> None:
 
 
 def write_photo_report(
-    photos: Mapping[str, Reading], caveats: Sequence[str], failures: Sequence[str], path: Path
+    photos: Mapping[str, Reading],
+    caveats: Sequence[str],
+    failures: Sequence[str],
+    index_url: str | None,
+    path: Path,
 ) -> None:
-    _write(path, "photos.html", photos=photos, caveats=list(caveats), failures=failures)
+    _write(path, "photos.html", index_url=index_url, photos=photos, caveats=list(caveats), failures=failures)
 
 
 def write_evaluation(metrics: Mapping[str, Any], path: Path) -> None:

@@ -7,6 +7,7 @@ it is sealed there with the folder's own location, which a browser knows only wh
 import hashlib
 import os
 import unicodedata
+from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import quote, unquote, urlsplit
@@ -25,11 +26,16 @@ def as_url(relative_path: str) -> str:
     return quote(relative_path, errors="surrogateescape")
 
 
-def link_to(video: Path, folder: Path) -> Link:
-    video, folder = (Path(os.path.realpath(path)) for path in (video, folder))
-    is_same_drive = video.anchor == folder.anchor
-    url = as_url(Path(os.path.relpath(video, folder)).as_posix()) if is_same_drive else video.as_uri()
-    if folder.is_relative_to(video.parent):  # the way there is only upward
+def link_to(videos: Sequence[Path], folder: Path) -> Link:
+    """A recording's parts are set apart by |, which no quoted address has."""
+    folder, *videos = (Path(os.path.realpath(path)) for path in (folder, *videos))
+    url = "|".join(
+        as_url(Path(os.path.relpath(video, folder)).as_posix())
+        if video.anchor == folder.anchor
+        else video.as_uri()
+        for video in videos
+    )
+    if all(folder.is_relative_to(video.parent) for video in videos):  # the way there is only upward
         return Link(url)
     location = unicodedata.normalize("NFC", unquote(urlsplit(folder.as_uri()).path)).rstrip("/") + "/"
     salt = hashlib.sha256(f"{location}\0{url}".encode()).digest()[:16]

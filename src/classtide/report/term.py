@@ -1,15 +1,17 @@
 """What index.html needs of each lesson, which is little enough to hold thousands, and of each course."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import PurePosixPath
 
 from classtide.core.prediction import Model
 from classtide.core.timeline import Timeline
 from classtide.core.verdict import Dip
+from classtide.media.inputs import natural_order
 from classtide.report import charts
-from classtide.report.verdict import shown_engagement, summarise_with_notes
+from classtide.report.order import Order, in_order, names_one_lesson
+from classtide.report.verdict import is_one_learner, summarise_with_notes
 
 SKETCH_POINTS = 100
 LEAST_FOR_TREND, TREND_STEP = 4, 0.05
@@ -21,45 +23,56 @@ class Lesson:
     class_size: int
     model: Model
     engagement: float | None
-    coverage: float
+    coverage: float | None
     dips: list[Dip]
     sketch: tuple[str, str]
     caveats: list[str]
     summary: list[str]
+    is_one_person: bool = False  # side by side, such figures would rank people, so the index has none
+    left_out: Sequence[str] = ()  # what the user chose to leave out
 
     @classmethod
     def of(cls, timeline: Timeline) -> "Lesson":
-        summary, engagement = summarise_with_notes(timeline), shown_engagement(timeline)
+        summary, is_one_person = summarise_with_notes(timeline), is_one_learner(timeline)
+        engagement = timeline.engagement if timeline.describes_class else None
         return cls(
             timeline.duration_s,
             timeline.class_size,
             timeline.model,
             engagement,
-            timeline.coverage,
+            timeline.coverage if timeline.class_size and not is_one_person else None,
             timeline.dips if engagement is not None else [],
-            charts.engagement_paths(timeline.curve, SKETCH_POINTS, charts.firm_seconds(timeline)),
+            charts.engagement_paths(
+                timeline.curve, SKETCH_POINTS, charts.firm_seconds(timeline) & (engagement is not None)
+            ),
             summary[:1] * (not timeline.describes_class)
             + [note.text for note in timeline.notes if note.is_serious],
             summary,
+            is_one_person,
+            [note.text for note in timeline.notes if note.code in ("excluded", "skipped")],
         )
 
 
 @dataclass(frozen=True)
 class Course:
     name: str
-    lessons: dict[str, Lesson]  # by folder, in the order of their names
+    lessons: dict[str, Lesson]  # by folder
+    order: Order
 
     @property
     def comparable(self) -> dict[str, float]:
-        """The engagement of the lessons whose figures describe a class or, if none does, of all."""
-        judged = {name: one.engagement for name, one in self.lessons.items() if one.engagement is not None}
-        return {name: share for name, share in judged.items() if not self.lessons[name].caveats} or judged
+        """The engagement of the lessons whose figures describe a class, and have no caveat."""
+        return {
+            name: one.engagement
+            for name, one in self.lessons.items()
+            if one.engagement is not None and not one.caveats
+        }
 
     @property
     def halves(self) -> tuple[float, float] | None:
         """The mean engagement of the earlier and of the later lessons, if they differ enough to mention."""
         shares = list(self.comparable.values())
-        if len(shares) < LEAST_FOR_TREND:
+        if len(shares) < LEAST_FOR_TREND or self.order is Order.NAME:
             return None
         half = len(shares) // 2
         early, late = sum(shares[:half]) / half, sum(shares[-half:]) / half
@@ -67,11 +80,20 @@ class Course:
 
 
 def courses(lessons: Mapping[str, Lesson]) -> list[Course]:
-    """A course is a folder of recordings. One that holds just one, as Zoom's do, is only a lesson."""
+    """A course is a folder of lessons. One with just one, or named after a day or a week, is none."""
     parents = [PurePosixPath(name).parent for name in lessons]
     held = Counter(folder for parent in parents for folder in (parent, *parent.parents))
-    grouped: dict[PurePosixPath, dict[str, Lesson]] = {}
-    for (name, lesson), parent in zip(lessons.items(), parents, strict=True):
-        course = next((folder for folder in (parent, *parent.parents) if held[folder] > 1), PurePosixPath())
-        grouped.setdefault(course, {})[name] = lesson
-    return [Course("" if not folder.parts else str(folder), own) for folder, own in grouped.items()]
+
+    def is_course(folder: PurePosixPath) -> bool:
+        return held[folder] > 1 and not names_one_lesson(folder.name)
+
+    grouped: dict[str, list[str]] = {}
+    for name, parent in zip(lessons, parents, strict=True):
+        course = next(filter(is_course, (parent, *parent.parents)), PurePosixPath())
+        grouped.setdefault("/".join(course.parts), []).append(name)
+    found = []
+    for folder in sorted(grouped, key=natural_order):
+        prefix = f"{folder}/" if folder else ""
+        names, order = in_order([name.removeprefix(prefix) for name in grouped[folder]])
+        found.append(Course(folder, {prefix + name: lessons[prefix + name] for name in names}, order))
+    return found

@@ -39,7 +39,7 @@ def analyse_upload(upload: Upload, on_share: OnShare) -> str:
         os.nice(10)  # live classes come first
     try:
         timeline = analyze_with(
-            folder / VIDEO,
+            [folder / VIDEO],
             _texts(folder, name),
             _settings(folder),
             model,
