@@ -9,12 +9,14 @@ from portraits import webcam
 
 import classtide
 from classtide import Settings
+from classtide.analysis.recording import analyze_with
 from classtide.batch.choices import Choices
 from classtide.batch.executor import this_process
 from classtide.batch.folder import ResultFolder
 from classtide.batch.job import Job
 from classtide.batch.meetings import Grouping
 from classtide.batch.plan import plan
+from classtide.context.gathering import Texts
 from classtide.core.parallel import no_progress
 from tests.support.scenes import gallery, write_video
 from tests.support.texts import vtt
@@ -101,6 +103,15 @@ def test_a_lesson_keeps_its_choices_and_the_index_stays_in_step(short, tmp_path)
 
     assert "replace its earlier choices" in analyse(view, own).remarks[0]
     assert "Left out" not in (out / "index.html").read_text()
+
+
+def test_one_transcript_is_not_laid_over_two_parts(short, tmp_path):
+    folder = tmp_path / "2026-03-02 09.00.00 Tides"
+    placed(short, folder, "zoom_0", "zoom_1")
+    (given := tmp_path / "talk.vtt").write_text(vtt((1, 2, "Ada", "Hello")))
+    timeline = analyze_with(sorted(folder.iterdir()), Texts(given), Settings(0.5), None, None)
+    assert [file.start_s for file in timeline.texts] == [1]
+    assert any(note.text.startswith("talk.vtt is not used from 0:04") for note in timeline.notes)
 
 
 def test_numbers_are_not_applied_to_another_recording(short, clip, tmp_path):

@@ -29,6 +29,13 @@ def test_a_folder_for_each_meeting_is_still_one_course():
     assert found == {"": 1, "physics": 3, "maths": 2}
 
 
+def test_a_lesson_that_zoom_named_goes_by_its_folder():
+    (course,) = courses(
+        dict.fromkeys(["2026-03-09 Waves/zoom_0", "2026-03-02 Tides/GMT20260302-090000_Recording"])
+    )
+    assert list(course.titles.values()) == ["2026-03-02 Tides", "2026-03-09 Waves"]
+
+
 def test_a_falling_term_falls_and_names_that_give_no_order_give_no_trend(tmp_path):
     weeks = {"week 3": lesson(6), "week 4": lesson(5), "week 1/video": lesson(9), "week 2/video": lesson(8)}
     assert "85% in the earlier lessons and 55% in the later" in index(weeks, tmp_path)
@@ -39,7 +46,7 @@ def test_a_falling_term_falls_and_names_that_give_no_order_give_no_trend(tmp_pat
 def test_lessons_with_caveats_are_not_ranked(tmp_path):
     cut = [Note("truncated", "It is cut short.")]
     page = index({f"week {n}": lesson(9 - n, notes=cut) for n in range(4)}, tmp_path)
-    assert ("ran from" in page, "earlier" in page, "not compared" in page) == (False, False, True)
+    assert ("highest" in page, "earlier" in page, "not compared" in page) == (False, False, True)
 
 
 def test_people_are_not_set_side_by_side(tmp_path):

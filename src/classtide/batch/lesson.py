@@ -21,7 +21,6 @@ from classtide.core.errors import InputError, OutputError
 from classtide.core.settings import Settings
 from classtide.core.timeline import Note, Timeline
 from classtide.core.timeline_json import load_timeline
-from classtide.core.words import listed
 from classtide.report.annotated import write_annotated
 from classtide.report.term import Lesson
 
@@ -116,10 +115,11 @@ def _class_view(views: Views) -> Path:
 
 
 def _on_views(meeting: Meeting, chosen: Sequence[Path]) -> list[Note]:
-    if not (others := len(meeting.files) - len(chosen)):
+    if len(meeting.files) == len(chosen):
         return []
+    if len(chosen) > 1:  # the note on the parts names them
+        return [Note("views", "Of each part's views, the likeliest to show the class was analysed.")]
     text = (
-        f"This is of {listed([video.name for video in chosen])}, as the view likeliest to show the class. "
-        f"{'The other view was' if others == 1 else f'The other {others} views were'} passed over."
+        f"Of {len(meeting.files)} views, {chosen[0].name} was analysed, as the likeliest to show the class."
     )
     return [Note("views", text)]

@@ -5,7 +5,7 @@ import numpy as np
 from classtide.core.box import Box
 from classtide.core.reading import Reading
 
-SMALLEST_BADGE, LARGEST_BADGE = 0.014, 0.05  # radii, as shares of the diagram's longer side
+SMALLEST_BADGE, LARGEST_BADGE = 0.014, 0.07  # radii, as shares of the diagram's longer side
 MARGIN_FACES = 2.5
 
 

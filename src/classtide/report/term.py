@@ -1,8 +1,10 @@
 """What index.html needs of each lesson, which is little enough to hold thousands, and of each course."""
 
+import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import PurePosixPath
 
 from classtide.core.prediction import Model
@@ -14,6 +16,7 @@ from classtide.report.order import Order, in_order, names_one_lesson
 from classtide.report.verdict import is_one_learner, summarise_with_notes
 
 SKETCH_POINTS = 100
+ZOOMS_NAME = re.compile(r"GMT[0-9-]+_Recording.*|(?:zoom_|video)[0-9]*")
 LEAST_FOR_TREND, TREND_STEP = 4, 0.05
 
 
@@ -58,6 +61,20 @@ class Course:
     name: str
     lessons: dict[str, Lesson]  # by folder
     order: Order
+
+    @cached_property
+    def titles(self) -> dict[str, str]:
+        """A lesson that Zoom named, and that is alone in its folder, goes by the folder's name."""
+        paths = {folder: PurePosixPath(folder).relative_to(self.name) for folder in self.lessons}
+        held = Counter(path.parent for path in paths.values())
+        return {
+            folder: str(
+                path.parent
+                if path.parent.name and held[path.parent] == 1 and ZOOMS_NAME.fullmatch(path.name)
+                else path
+            )
+            for folder, path in paths.items()
+        }
 
     @property
     def comparable(self) -> dict[str, float]:

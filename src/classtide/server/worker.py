@@ -45,7 +45,8 @@ def analyse_upload(upload: Upload, on_share: OnShare) -> str:
             model,
             lambda done_s, total_s: on_share(min(1, done_s / total_s) if total_s else 0),
         )
-        save(replace(timeline, source=replace(timeline.source, name=name)), folder, replace=True)
+        parts = [replace(part, name=name) for part in timeline.source.parts]
+        save(replace(timeline, source=replace(timeline.source, name=name, parts=parts)), folder, replace=True)
     except ClasstideError as error:
         message = str(error).replace(str(folder / VIDEO), name).replace(str(folder), "The results")
         raise InputError(message) from error

@@ -87,7 +87,7 @@ function setUpPlayer(onTime) {
 
   function open(problem) {
     fault.textContent = problem?.message ?? "";
-    chooser.hidden = !problem;
+    chooser.hidden = !problem && !request.part.isTrusted; // it may prove to be the wrong one after all
     anyway.hidden = !problem?.isDoubt;
     video.hidden = Boolean(problem);
     byId("playing").textContent = request.part.name;
