@@ -19,18 +19,18 @@ class Meeting(NamedTuple):
     event: str = ""
 
 
-# The thresholds were chosen on seeds under 1000.
+# The thresholds were chosen on seeds under 3000.
 MEETINGS = (
-    Meeting(2001, 5, 720, "gallery:40,share:30,speaker:20", "away:10:30"),
-    Meeting(2002, 8, 1080, "speaker:20,gallery:45,share:25", "cameras_off:30:50"),
-    Meeting(2003, 11, 720, "gallery:50,share:30,speaker:20,gallery+1:30"),
-    Meeting(2004, 14, 1080, "share:25,gallery:45,speaker:20", "heads_down:35:55"),
-    Meeting(2005, 18, 720, "gallery:40,speaker:20,share:30,gallery+1:30", "away:25:120"),
-    Meeting(2006, 23, 720, "gallery:45,share:30,speaker:15,gallery:20", "cameras_off:25:60"),
-    Meeting(2007, 27, 1080, "gallery:30,gallery+1:30,share:25,speaker:15"),
-    Meeting(2008, 34, 720, "speaker:15,share:25,gallery:55", "heads_down:55:75"),
-    Meeting(2009, 41, 1080, "gallery:55,speaker:15,share:20", "away:20:40"),
-    Meeting(2010, 49, 720, "share:20,gallery:55,speaker:15", "cameras_off:35:55"),
+    Meeting(3001, 5, 720, "gallery:40,share:30,speaker:20", "away:10:30"),
+    Meeting(3002, 8, 1080, "speaker:20,gallery:45,share:25", "cameras_off:30:50"),
+    Meeting(3003, 11, 720, "gallery:50,share:30,speaker:20,gallery+1:30"),
+    Meeting(3004, 14, 1080, "share:25,gallery:45,speaker:20", "heads_down:35:55"),
+    Meeting(3005, 18, 720, "gallery:40,speaker:20,share:30,gallery+1:30", "away:25:120"),
+    Meeting(3006, 23, 720, "gallery:45,share:30,speaker:15,gallery:20", "cameras_off:25:60"),
+    Meeting(3007, 27, 1080, "gallery:30,gallery+1:30,share:25,speaker:15"),
+    Meeting(3008, 34, 720, "speaker:15,share:25,gallery:55", "heads_down:55:75"),
+    Meeting(3009, 41, 1080, "gallery:55,speaker:15,share:20", "away:20:40"),
+    Meeting(3010, 49, 720, "share:20,gallery:55,speaker:15", "cameras_off:35:55"),
 )
 FIXED_SEED = 2000
 

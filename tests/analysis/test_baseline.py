@@ -52,3 +52,7 @@ def test_narrow_eyes_are_open_eyes_and_can_still_shut(openness, arch):
 def test_shut_eyes_behind_glasses_are_found_although_they_read_as_high_as_narrow_ones(openness, samples):
     awake, asleep = cues(eye=0.33, arch=0.17), cues(eye=openness, arch=0.04)
     assert judged((10, awake), (samples, asleep)) == "." * 10 + "Z" * samples
+
+
+def test_lowered_lids_that_were_never_seen_open_accuse_nobody():
+    assert judged((40, cues(pitch=-8, eye=0.16, arch=0.03))) == "." * 40

@@ -27,6 +27,7 @@ from tests.support.cues import NAN, cues, judged
         (cues(pitch=-18, eye=NAN), State.LOOKING_DOWN),
         (Cues(0, 0, 80, 80, yaw_deg=5, rough_pitch_deg=-25), State.LOOKING_DOWN),
         (cues(eye=0.07), State.DROWSY),
+        (cues(pitch=-11, eye=0.08), State.LOOKING_DOWN),
         (cues(mouth=0.6), State.DROWSY),
         (cues(eye=0.14, mouth=0.3, width=0.7), State.ENGAGED),
         (cues(eye=NAN), State.ENGAGED),

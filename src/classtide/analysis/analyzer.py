@@ -13,6 +13,7 @@ from classtide.analysis.observer import Observer
 from classtide.analysis.options import RosterOptions
 from classtide.analysis.rooms import unjudged_seconds
 from classtide.analysis.roster import Roster, chosen_reason, is_lively
+from classtide.analysis.screens import with_far_screens
 from classtide.analysis.seconds import NOT_SEEN, Aggregator, SeatSeconds
 from classtide.analysis.verdict import conclude
 from classtide.core.errors import InputError
@@ -97,19 +98,7 @@ class Analyzer:
         last_s = min([duration_s, *(start_s for start_s, _ in self._skipped)])
         roster = Roster(self._observer.stretches, self._observer.seats, len(times_s), last_s, settings)
 
-        aggregator, seats, turned = Aggregator(times_s, duration_s, self.rate_fps), {}, 0
-        for seat, spans in roster.learners.items():
-            in_room = any(
-                room.start_s <= start_s < room.end_s for room in roster.rooms for start_s, _ in spans
-            )
-            samples = self._classifier.with_hindsight(seat.number, in_room)
-            turned += seat in roster.lively and not samples.has_screen
-            if seat not in roster.lively:
-                samples.codes[:] = NOT_SEEN
-            seconds = aggregator.seconds_of(samples, spans)
-            is_known = seat.tile or not samples.has_screen or (seconds.codes != NOT_SEEN).any()
-            if len(seconds.seconds) and is_known:
-                seats[seat] = seconds
+        seats, in_profile = self._seconds_of_seats(roster, Aggregator(times_s, duration_s, self.rate_fps))
         unjudged = unjudged_seconds(roster.rooms, seats.values(), duration_s)
         is_unjudged = np.any(list(unjudged.values()), axis=0)
         described = [self._describe(seat, seconds, is_unjudged) for seat, seconds in seats.items()]
@@ -128,7 +117,27 @@ class Analyzer:
             measures={learner.id: measures for learner, measures in described},
         )
         timeline = conclude(timeline, {**unjudged, Basis.SKIPPED: ~mask_of(layouts, duration_s)})
-        return replace(timeline, notes=timeline.notes + write_notes(timeline, roster.pictures, turned))
+        return replace(timeline, notes=timeline.notes + write_notes(timeline, roster.pictures, in_profile))
+
+    def _seconds_of_seats(
+        self, roster: Roster, aggregator: Aggregator
+    ) -> tuple[dict[Seat, SeatSeconds], int]:
+        """Also return how many learners were left unjudged for being in profile."""
+        people = {
+            seat.number: spans for seat, spans in roster.learners.items() if spans and seat in roster.lively
+        }
+        far = with_far_screens(people, set(filter(self._classifier.faces_far_aside, people)), roster.rooms)
+        seats, in_profile = {}, 0
+        for seat, spans in roster.learners.items():
+            samples = self._classifier.with_hindsight(seat.number, seat.number in far)
+            in_profile += not samples.has_screen
+            if seat not in roster.lively:
+                samples.codes[:] = NOT_SEEN
+            seconds = aggregator.seconds_of(samples, spans)
+            is_known = seat.tile or not samples.has_screen or (seconds.codes != NOT_SEEN).any()
+            if len(seconds.seconds) and is_known:
+                seats[seat] = seconds
+        return seats, in_profile
 
     def _skips(self, time_s: float) -> bool:
         """Whether a frame is trimmed or in a break. A recording's reader may pass none that is."""

@@ -49,8 +49,8 @@ def _open_eyes(openness: Floats, arches: Floats, options: BaselineOptions) -> tu
     """A few samples may show that eyes are wide. It takes many to show that they are narrow, and not shut."""
     default = Baseline()
     are_open = np.where(np.isnan(arches), openness >= options.least_open, arches >= options.least_arch)
-    if are_open.sum() < 2:
-        return default.eye_openness, default.lid_arch
+    if not are_open.any():
+        return options.unproven_openness, default.lid_arch
     own_openness = _typical(openness[are_open], 80, options.eye_bounds)
     arches = arches[are_open & ~np.isnan(arches)]
     own_arch = _typical(arches, 80, options.arch_bounds) if len(arches) else default.lid_arch

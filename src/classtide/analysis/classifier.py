@@ -95,15 +95,16 @@ class Classifier:
         for history in self._histories.values():
             history.is_unbroken = False
 
-    def with_hindsight(self, seat: int, in_room: bool = False) -> Samples:
-        """Judge a seat's samples again, against the baseline that all of them show.
+    def faces_far_aside(self, seat: int) -> bool:
+        """Whether it does so for long enough that its screen may be there."""
+        return abs(self._history(seat).baseline(self._baselines).yaw_deg) > self._baselines.yaw_bounds_deg[1]
 
-        Pupils in a room have no screens of their own, so none is sought far from the camera.
-        """
+    def with_hindsight(self, seat: int, far_screen: bool = True) -> Samples:
+        """Judge a seat's samples again, against the baseline that all of them show."""
         history = self._history(seat)
         times_s, cues, entries = history.table
         baseline = history.baseline(
-            replace(self._baselines, far_screen_s=math.inf) if in_room else self._baselines
+            self._baselines if far_screen else replace(self._baselines, far_screen_s=math.inf)
         )
         rules = Rules(baseline, self._states)
         for time_s, row, entry in zip(history.times_s, cues, entries.tolist(), strict=True):

@@ -23,8 +23,8 @@ WHY = {
 }
 
 
-def write_notes(timeline: Timeline, pictures: int, turned: int) -> list[Note]:
-    """`pictures` is the number of faces that never moved, and `turned` of those in profile throughout."""
+def write_notes(timeline: Timeline, pictures: int, in_profile: int) -> list[Note]:
+    """`pictures` is the number of faces that never moved, and `in_profile` of those left unjudged."""
     notes = [*_on_who_was_seen(timeline), *_on_class_size(timeline), *_on_left_out(timeline)]
     widths = [measures[:, MEASURES.index("w")] for measures in timeline.measures.values()]
     typical = [np.nanmedian(own) for own in widths if not np.isnan(own).all()]
@@ -34,8 +34,8 @@ def write_notes(timeline: Timeline, pictures: int, turned: int) -> list[Note]:
     if (changes := len(timeline.layout_changes_s)) and timeline.learners:
         text = f"The layout changed {('once', 'twice')[changes - 1] if changes < 3 else f'{changes} times'}."
         notes.append(Note("layout_changed", f"{text} A learner who was moved goes on under a new number."))
-    if turned:
-        text = f"Not counted as seen: {counted(turned, 'learner')} in profile for most of the time."
+    if in_profile:
+        text = f"Not counted as seen: {counted(in_profile, 'learner')} in profile for most of the time."
         notes.append(Note("side_screen", f"{text} Their screen may be on that side."))
     if pictures:
         text = f"Not counted as seen: {counted(pictures, 'face')} that did not move, such as a profile photo."

@@ -37,6 +37,8 @@ class StateOptions:
     reading_pitch_deg: float = -12.5
     lowered_share: float = 0.8
     """From that pitch down, so are eyes under this share of their baseline openness."""
+    shut_pitch_deg: float = -9.0
+    """From here down, so are eyes that look shut, unless they shut before the head went down."""
     shut_share: float = 0.6
     flat_share: float = 0.5
     """Eyes are shut below that share of their baseline openness, and this share of their lid's arch."""
@@ -91,6 +93,8 @@ class BaselineOptions:
     facing_camera_deg: float = 20.0
     stray_share: float = 0.2
     """In a shorter one a few lapses can fill the time, so the camera may be faced for at most this share."""
+    lost_share: float = 1 / 3
+    """If this much more of the class faces aside than at the lesson's start, it was lost."""
     farthest_screen_deg: float = 58.0
     """A learner who is turned further all lesson is not judged."""
     eyes_bounds_deg: tuple[float, float] = (-18.0, 18.0)
@@ -101,6 +105,8 @@ class BaselineOptions:
     least_arch: float = 0.075
     least_open: float = 0.17
     """Eyes are open if their lid has that arch or, where the arch is not known, this openness."""
+    unproven_openness: float = 0.22
+    """The baseline of eyes that were never seen open, for which only a very thin slit is shut."""
     eye_bounds: tuple[float, float] = (0.15, 0.36)
     arch_bounds: tuple[float, float] = (0.08, 0.22)
     mouth_width_bounds: tuple[float, float] = (0.48, 0.72)

@@ -69,9 +69,11 @@ class Signs(NamedTuple):
         return cues.mouth_opening >= self.options.yawning and not self._is_smiling(cues)
 
     def _is_reading(self, cues: Cues, pitch_deg: float) -> bool:
-        """The lower the head, the less the lids need be lowered. Tightly shut eyes are left to mean sleep."""
+        """The lower the head, the less the lids need be lowered. Seen from above, lowered lids look shut."""
         options, share = self.options, cues.eye_openness / self.baseline.eye_openness
-        if cues.eye_openness <= options.tightly_shut or share >= options.open_share:
+        if self.are_eyes_shut(cues):
+            return pitch_deg <= options.shut_pitch_deg
+        if share >= options.open_share:
             return False
         are_lids_low = share < options.lowered_share and not self._is_smiling(cues)
         return pitch_deg <= (options.reading_pitch_deg if are_lids_low else options.bowed_pitch_deg)

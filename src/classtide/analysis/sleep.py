@@ -23,13 +23,19 @@ class Sleep(Spell):
         options, pitch_deg = signs.options, signs.pitch_deg(cues)
         if not self.samples:
             self.is_proven, self._has_bowed, self._sunk_yaw_deg = False, False, None
+        is_far_down, have_eyes_led = (
+            pitch_deg <= options.down_pitch_deg,
+            self.lasted(options.before_nod_s[0], 2),
+        )
         if state is not State.LOOKING_DOWN:
             holds = state is State.ENGAGED and signs.are_eyes_shut(cues)
-        elif pitch_deg > options.down_pitch_deg and self._sunk_yaw_deg is None:
-            is_fresh = self.is_proven or not self.lasted(options.before_nod_s[1], 2)
-            holds = self._has_bowed = bool(self.samples) and is_fresh and signs.are_eyes_shut(cues)
-        else:
+        elif is_far_down:
             holds = self._stays_down(cues.yaw_deg, signs) and not signs.are_eyes_open(cues)
+        elif self._sunk_yaw_deg is not None or (have_eyes_led and not self._has_bowed):
+            holds = self._stays_down(cues.yaw_deg, signs) and signs.are_eyes_shut(cues)
+        else:
+            is_fresh = not self.lasted(options.before_nod_s[1], 2)
+            holds = self._has_bowed = bool(self.samples) and is_fresh and signs.are_eyes_shut(cues)
         self._is_sinking, self._seen_s = pitch_deg <= options.sinking_pitch_deg, time_s
         self._advance(time_s, holds, signs)
 
