@@ -152,7 +152,7 @@ def _trusted_cues(picture: Pyramid, region: Box, track: Track) -> Cues:
     if least_deg <= abs(cues.yaw_deg) < most_deg and not math.isnan(cues.pitch_deg):
         hidden = hidden_share(picture.grey().level(0), region, track.face.box, on_right=cues.yaw_deg > 0)
         if hidden >= FeedOptions.cut_share:
-            return cues._replace(yaw_deg=math.nan)
+            return cues._replace(yaw_deg=math.nan, gaze_deg=math.nan)
     return cues
 
 
