@@ -83,6 +83,8 @@ def test_a_restarted_meeting_with_views_is_one_lesson_that_plays_each_part(short
 
     analyse(meeting, out, start_s=5)
     assert stored(out).curve.seen.tolist() == [0] * 5 + [4] * 3
+    refused = analyse(meeting, out, start_s=99)
+    assert ("with its other parts is 0:08 long" in refused.failures[0].message, refused.remarks) == (True, [])
 
 
 def test_a_lesson_keeps_its_choices_and_the_index_stays_in_step(short, tmp_path):

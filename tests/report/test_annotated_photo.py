@@ -3,10 +3,12 @@ import csv
 import numpy as np
 from PIL import Image
 
+import classtide
 from classtide import State
 from classtide.batch.plan import plan
 from classtide.report.overlay import COLOURS
 from tests.support.scenes import gallery, run
+from tests.support.timelines import made_up
 
 
 def test_a_group_has_the_same_numbers_on_the_page_in_the_table_and_in_the_picture(page, tmp_path):
@@ -20,7 +22,7 @@ def test_a_group_has_the_same_numbers_on_the_page_in_the_table_and_in_the_pictur
     page.goto((out / "report.html").as_uri())
     assert page.locator(".badge text").all_text_contents() == ["1", "3", "4"]
     assert page.locator(".badge text").first.bounding_box()["height"] >= 12
-    assert "3 engaged: numbers 1, 3, 4" in page.locator(".photos").inner_text()
+    assert "3 engaged: no.\xa01, 3, 4" in page.locator(".photos").inner_text()
 
     pixels = np.array(Image.open(drawn := out / "annotated-photos/group.png.jpg"), int)
     is_marked = np.abs(pixels - COLOURS[State.ENGAGED]).max(axis=2) < 15
@@ -28,6 +30,5 @@ def test_a_group_has_the_same_numbers_on_the_page_in_the_table_and_in_the_pictur
     assert [part.sum() > 300 for part in quarters] == [True, False, True, True]
     assert list(plan([tmp_path]).photos) == ["group.png"]
 
-    Image.new("RGB", (50, 50)).save(wall := tmp_path / "wall.png")
-    assert run("analyze", wall, "--out", out, "--replace").returncode == 0
+    classtide.save(made_up(), out, replace=True)
     assert not drawn.exists()

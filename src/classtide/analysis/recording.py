@@ -15,6 +15,7 @@ from classtide.core.errors import InputError
 from classtide.core.frame import Frame
 from classtide.core.settings import Settings
 from classtide.core.timeline import Note, Timeline
+from classtide.core.words import clock
 from classtide.media.inputs import is_photo
 from classtide.media.video import Video
 
@@ -59,9 +60,11 @@ def analyze_with(
     analyzer = Analyzer(settings, path.name, model=model)
     total_s, end_s = parts[-1].length_s and parts[-1].start_s + parts[-1].length_s, 0.0
     limits_s = [*(part.start_s for part in parts[1:]), math.inf]
-    # If nothing is left, reading the first part says so.
     due = [one for one in zip(paths, parts, limits_s, strict=True) if not is_left_out(one[1], settings)]
-    for file, part, limit_s in due or [(path, parts[0], math.inf)]:
+    if not due:
+        length = f"{'with its other parts ' * (len(parts) > 1)}is {clock(total_s or 0)} long"
+        raise InputError(f"{path}: {length}, and the start, end and breaks leave none of it")
+    for file, part, limit_s in due:
         with Video(
             file, analyzer.rate_fps, stream=settings.stream, skipped=skipped_in(part, settings)
         ) as video:

@@ -50,7 +50,8 @@ class RecordingBatch:
         self, dispatcher: Dispatcher, resume: bool, outcome: Outcome, on_lesson: Callable[[str, Lesson], None]
     ) -> None:
         names = folder_names(self._plan.videos, self.marks, self._top)
-        tasks = {video: self._task(video, name, outcome.remarks) for video, name in names.items()}
+        remarks: dict[Path, str] = {}
+        tasks = {video: self._task(video, name, remarks) for video, name in names.items()}
         lessons = {
             video: lesson
             for video, task in tasks.items()
@@ -84,6 +85,9 @@ class RecordingBatch:
                     with suppress(OSError):
                         discard_drafts(task.results.path / name)
         outcome.lessons = {name: lessons[video] for video, name in names.items() if video in lessons}
+        outcome.remarks = [
+            f"{names[one]}: {text}" for one, text in remarks.items() if text and one in lessons
+        ]
 
     def _failure(self, error: ClasstideError, video: Path, folder: str) -> Failure:
         failure = Failure.of(error, video, self._plan.videos[video].as_posix(), self._top.path)
@@ -123,7 +127,7 @@ class RecordingBatch:
                     return whole
         return None
 
-    def _task(self, video: Path, name: str, remarks: list[str]) -> LessonTask:
+    def _task(self, video: Path, name: str, remarks: dict[Path, str]) -> LessonTask:
         top, is_one = self._top, self._plan.is_one_video
         path = self.folder.absolute() if is_one else top.path.absolute() / name
         inputs = top.inputs if is_one and self.folder == top.path else [video]
@@ -133,7 +137,7 @@ class RecordingBatch:
             chosen_in(self._work.choices.settings) or not any(map(os.path.isdir, top.inputs))
         )
         meeting, settings, remark = self._with_own_choices(self._meetings[video], results, is_alone)
-        remarks += [f"{name}: {remark}"] * bool(remark)
+        remarks[video] = remark
         around = Term.around(path) if is_one else None
         back = index_url(around[1]) if around else None if is_one else index_url(name)
 
