@@ -10,6 +10,9 @@ class DetectionOptions:
     """The detector's least score for a candidate. It is low, because a doubtful one gets a closer look."""
     profile_score: float = 0.3
     """Enough for a face in profile, which the mesh often rejects."""
+    tiny_face_px: float = 26
+    tiny_profile_score: float = 0.6
+    """The same for a face under that size, in which noise and blocks can pass for a turn."""
     plausible_score: float = 0.5
     """Enough, on a closer look, to be worth fitting the mesh."""
     sure_score: float = 0.6
