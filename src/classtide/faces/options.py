@@ -13,6 +13,8 @@ class DetectionOptions:
     tiny_face_px: float = 26
     tiny_profile_score: float = 0.6
     """The same for a face under that size, in which noise and blocks can pass for a turn."""
+    dark_score: float = 0.4
+    """Enough for a dark face not to be tried again at other angles."""
     plausible_score: float = 0.5
     """Enough, on a closer look, to be worth fitting the mesh."""
     sure_score: float = 0.6

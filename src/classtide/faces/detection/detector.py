@@ -17,6 +17,7 @@ from classtide.runtime.network import Network
 INPUT_PX = 192
 ANCHORS_ACROSS = 48
 SAME_FACE_DISTANCE = 0.5
+TILTS = (1.15 + 0.25j, 1.15 - 0.25j)  # a little wider, and turned by 12° either way
 
 
 class Detection(NamedTuple):
@@ -45,15 +46,23 @@ class Detector:
         return spread(lambda window: self._run(window, _crop(picture, window)), windows)
 
     def detect_closely(self, picture: Pyramid, window: Square) -> list[Detection]:
-        """For a window that is centred on a likely face. A dark one that is in doubt gets a second try.
+        """For a window that is centred on a likely face. A dark one that is in doubt gets more tries.
 
-        Equalising finds faces in back light, but in dim light it mostly adds noise, so it comes second.
+        Equalising finds faces in back light. In dim light it adds noise, and another angle does better.
         """
+
+        def has_face(least_score: float) -> bool:
+            in_middle = (one for one in found if abs(one.face.centre - window.centre) < window.size / 4)
+            return any(one.score >= least_score for one in in_middle)
+
         found = self._run(window, crop := _crop(picture, window))
-        in_middle = [one for one in found if abs(one.face.centre - window.centre) < window.size / 4]
-        if (in_middle and in_middle[0].score >= self.options.sure_score) or not is_dark(crop):
+        if has_face(self.options.sure_score) or not is_dark(crop):
             return found
-        return sorted([*found, *self._run(window, equalised(crop))], key=lambda one: -one.score)
+        found += self._run(window, equalised(crop))
+        for tilted in (Square(window.centre, window.side * tilt) for tilt in TILTS):
+            if not has_face(self.options.dark_score):
+                found += self._run(tilted, _crop(picture, tilted))
+        return sorted(found, key=lambda one: -one.score)
 
     def _run(self, window: Square, crop: Pixels) -> list[Detection]:
         offsets, logits = self.network.run_one(crop, (-1, 1))
