@@ -63,7 +63,7 @@ def test_one_video(class_video, class_timeline, tmp_path):
 def test_a_learner_who_is_not_seen_has_empty_cells(tmp_path):
     video = write_video(tmp_path / "off.mp4", lambda t: gallery([0 if t < 4 else None], t), 6)
     assert run("analyze", video, "--out", tmp_path).returncode == 0
-    assert list(table(tmp_path / "timeline.csv")[-1].values()) == ["5", "1", "not_seen"] + [""] * 7
+    assert list(table(tmp_path / "timeline.csv")[-1].values()) == ["5", "1", "not_seen"] + [""] * 8
 
 
 def test_a_video_with_no_face_still_gets_a_report(tmp_path):

@@ -87,7 +87,7 @@ class Classifier:
         history.entries.extend(entry := _Entry(moved, cues is not None, follows))
         if (count := len(history.times_s)) >= history.relearn_at:
             history.rules.signs = Signs(history.baseline(self._without_hindsight), self._states)
-            history.relearn_at = count * 3 // 2 + 3  # ever more rarely, to keep the cost linear
+            history.relearn_at = count * 3 // 2 + 4  # ever more rarely, to keep the cost linear
         return _judge(history.rules, time_s, row, *entry)
 
     def interrupt(self) -> None:
