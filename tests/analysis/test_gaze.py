@@ -47,3 +47,7 @@ def test_reading_across_a_wide_screen_is_engaged(edge_deg, line_s):
 def test_eyes_that_always_read_to_one_side_are_on_the_screen(usual_deg):
     held = cues(gaze=usual_deg + np.copysign(28, usual_deg))
     assert judged((60, cues(gaze=usual_deg)), (6, held)) == "." * 60 + "A" * 6
+
+
+def test_a_head_that_sweeps_a_wide_screen_widens_it_for_the_eyes():
+    assert set(judged((50, AHEAD), (10, cues(yaw=18, gaze=14)), (8, cues(gaze=-28)))) == {"."}

@@ -23,12 +23,12 @@ def with_eyes_turned(pixels, side):
     for on_right in (False, True):
         points, iris = default_reader().eyes.landmarks(picture, mesh, on_right)
         width = abs(points[8] - points[0])
-        across, down = (xs - iris.real) / width - 0.3 * side, (ys - iris.imag) / width
-        shift += 0.3 * side * width * np.exp(-((across / 0.4) ** 4) - (down / 0.25) ** 4)
+        across, down = (xs - iris.real) / width - 0.24 * side, (ys - iris.imag) / width
+        shift += 0.24 * side * width * np.exp(-((across / 0.4) ** 4) - (down / 0.25) ** 4)
     return cv2.remap(pixels, xs - shift, ys, cv2.INTER_LINEAR)
 
 
-@pytest.mark.parametrize(("number", "side"), [(0, 1), (1, -1), (2, 1), (3, -1)])
+@pytest.mark.parametrize(("number", "side"), [(0, 1), (0, -1), (1, 1), (3, -1)])
 def test_eyes_that_turn_in_a_still_head_are_noticed(data, number, side):
     ahead = portrait(data, number)
     aside = with_eyes_turned(ahead, side)

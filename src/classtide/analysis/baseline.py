@@ -100,11 +100,12 @@ def _gaze(gazes_deg: Floats, yaws_deg: Floats, screen_deg: float, options: Basel
     in_head_deg = (gazes_deg - yaws_deg)[is_known]
     bounds_deg = options.eyes_bounds_deg
     middle_deg = screen_deg + _most_frontal(in_head_deg, (-90, 90), bounds_deg, options.min_samples)
-    if len(near := gazes_deg[abs(gazes_deg - middle_deg) <= options.frontal_deg]) >= options.min_samples:
-        middle_deg = float(np.median(near))  # a long look aside must not pull it that way
-    off_deg = abs(gazes_deg[is_known] - middle_deg)
-    on_screen = off_deg[off_deg < options.narrow_screen_deg]
-    return middle_deg, float(np.percentile(on_screen, 80)) if len(on_screen) else 0.0
+    if not (on_screen := abs(gazes_deg - middle_deg) < options.narrow_screen_deg).any():
+        return middle_deg, 0.0
+    # A head that turns to follow the screen shows its width too, and is read with less noise.
+    eyes_deg = np.percentile(abs(gazes_deg[on_screen] - middle_deg), 80)
+    head_deg = np.percentile(abs(yaws_deg[on_screen] - screen_deg), 90)
+    return middle_deg, float(max(eyes_deg, head_deg))
 
 
 def _typical(values: Floats, percentile: int, bounds: Range) -> float:
