@@ -17,7 +17,7 @@ demo: $(SAMPLE)
 endif
 
 test: $(VENV)/dev.installed
-	$(BIN)/python -m pytest -m "not slow"
+	$(BIN)/python -m pytest -m "not slow" --numprocesses 2 --dist loadfile
 
 test-slow: $(VENV)/dev.installed
 	$(BIN)/python -m pytest -m slow

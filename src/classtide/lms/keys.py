@@ -17,7 +17,7 @@ MAX_REDIRECTS = 3
 log = logging.getLogger(__name__)
 
 
-def signing_key(keyset_url: str, token: str) -> Any:
+def signing_key(keyset_url: str, token: str) -> jwt.PyJWK:
     """The keys are fetched again before a token is refused, so a new one works at once."""
     kid = jwt.get_unverified_header(token).get("kid")
     for refresh in (False, True):
@@ -27,8 +27,8 @@ def signing_key(keyset_url: str, token: str) -> Any:
         ]
         for key in named:
             with suppress(jwt.InvalidSignatureError):
-                jwt.PyJWS().decode(token, key.key, algorithms=["RS256"])
-                return key.key
+                jwt.PyJWS().decode(token, key, algorithms=["RS256"])
+                return key
     raise jwt.InvalidSignatureError if named else jwt.PyJWKClientError
 
 
@@ -39,7 +39,7 @@ def _published(keyset_url: str, refresh: bool) -> list[jwt.PyJWK]:
         cause = error if isinstance(error, NoAnswer) else f"its answer is not a key set ({error})"
         log.error("The platform's keys cannot be fetched from %s: %s", keyset_url, cause)
         raise jwt.PyJWKClientConnectionError from error
-    return [key for key in keys if key.key_type == "RSA" and key.public_key_use in (None, "sig")]
+    return [key for key in keys if key.algorithm_name == "RS256" and key.public_key_use in (None, "sig")]
 
 
 class _KeySet(jwt.PyJWKClient):

@@ -1,7 +1,8 @@
 // The panel that plays the recording. recording.js comes before this in the page.
 const byId = (id) => document.getElementById(id);
 const CONVERT = "Convert it to MP4 with H.264, or try another browser.";
-const SEEK_FOR_MS = 8000;
+const SEEK_FOR_MS = 15000;
+const GROWS_WITHIN_MS = 3000;
 
 class PlaybackFault extends Error {
   constructor(message, isDoubt = false) {
@@ -32,9 +33,11 @@ async function seek(video, time, isWanted) {
     if (video.duration < Infinity && !(video.seekable.length && video.seekable.end(0))) {
       throw new PlaybackFault("The server that this page came from cannot jump within a video, as it answers no range requests.");
     }
+    const reach = video.duration;
     video.currentTime = time;
     await firstOf(video, ["seeked", "error", "emptied"]);
-    if (!isThere() && video.duration < time && !(await firstOf(video, ["durationchange"], 1000))) break;
+    const isStuck = !isThere() && video.duration < time && video.duration === reach; // it may grow during the seek
+    if (isStuck && !(await firstOf(video, ["durationchange"], GROWS_WITHIN_MS))) break;
   }
   if (!isWanted()) return;
   if (!isThere()) throw new PlaybackFault(`This browser cannot reach that time in this file. ${CONVERT}`);
