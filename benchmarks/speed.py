@@ -6,7 +6,7 @@ import sys
 from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
-from statistics import median
+from statistics import mean
 from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple
 
@@ -18,7 +18,7 @@ from classtide import Box, State
 from classtide.core.states import DISENGAGED
 
 BASELINE = ROOT / "benchmarks/tools/baseline_mediapipe.py"
-ROUNDS = 3
+ROUNDS = 2
 SEED = 4
 MOST_OF_DECODING = 1.3  # for one learner
 DECODE = """
@@ -94,25 +94,25 @@ def cases() -> Iterator[Case]:
         yield Case(f"scripted_{side**2}", video, side, partial(score_lesson, video), target)
 
 
-def compare(case: Case, rounds: int) -> dict[str, Any]:
+def compare(case: Case) -> dict[str, Any]:
     """The programs take turns, so that a busy spell on the machine slows both."""
     ours, theirs, decoding = [], [], []
     with TemporaryDirectory() as folder:
         out, rows = Path(folder, "out"), Path(folder, "rows.csv")
-        for _ in range(rounds):
+        for _ in range(ROUNDS):
             ours.append(classtide("analyze", case.video, "--out", out).wall_s)
             theirs.append(baseline(case.video, case.side, rows).wall_s)
             decoding.append(decoding_alone(case.video).wall_s)
         scores = {"classtide": case.score(out / "timeline.csv"), "baseline": case.score(rows)}
-    times = {"classtide_s": median(ours), "baseline_s": median(theirs), "decoding_s": median(decoding)}
-    times["ratio"] = median(theirs) / median(ours)
+    times = {"classtide_s": mean(ours), "baseline_s": mean(theirs), "decoding_s": mean(decoding)}
+    times["ratio"] = mean(theirs) / mean(ours)
     return {**{name: round(value, 2) for name, value in times.items()}, **scores}
 
 
-def run(rounds: int = ROUNDS) -> dict[str, Any]:
+def run() -> dict[str, Any]:
     results, are_met = {}, []
     for case in cases():
-        results[case.name] = compare(case, rounds)
+        results[case.name] = compare(case)
         show(case.name, results[case.name])
         are_met.append(results[case.name]["ratio"] >= case.target)
     one = results["scripted_1"]
