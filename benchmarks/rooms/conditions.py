@@ -73,6 +73,8 @@ CONDITIONS = {
     "frozen": Condition(event="freeze"),
     "hand": Condition(with_hand),
     "camera_aside": Condition(camera_deg=30),
+    "camera_far_aside": Condition(camera_deg=45),
+    "camera_in_profile": Condition(camera_deg=60),
     "reflow": Condition(event="reflow"),
     "screen_share": Condition(event="share"),
     "dim_360p_compressed": Condition(dim, noise=4, crf=34, height=360),

@@ -34,6 +34,10 @@ def test_a_learner_who_turns_away_for_good_has_no_screen_there(facing, away, yaw
     assert judged((facing, cues()), (away, cues(yaw=side * yaw))) == "." * facing + "A" * away
 
 
+def test_a_far_screen_allows_for_looks_toward_the_camera():
+    assert set(judged(*[(45, cues(yaw=50)), (15, cues())] * 3)) == {"."}
+
+
 def test_two_long_lapses_in_a_short_lesson_are_no_screen():
     assert judged((10, cues()), (70, cues(yaw=50)), (40, cues())) == "." * 10 + "A" * 70 + "." * 40
 

@@ -126,7 +126,10 @@ class Analyzer:
         people = {
             seat.number: spans for seat, spans in roster.learners.items() if spans and seat in roster.lively
         }
-        far = with_far_screens(people, set(filter(self._classifier.faces_far_aside, people)), roster.rooms)
+        turned = set(filter(self._classifier.faces_far_aside, people))
+        far = with_far_screens(
+            people, turned, set(filter(self._classifier.began_facing, turned)), roster.rooms
+        )
         seats, in_profile = {}, 0
         for seat, spans in roster.learners.items():
             samples = self._classifier.with_hindsight(seat.number, seat.number in far)

@@ -87,7 +87,8 @@ def _far_screen(times_s: Floats, yaws_deg: Floats, options: BaselineOptions) -> 
         return None
     began_there = is_aside[since_s <= options.first_s].mean() >= 0.5
     if since_s[-1] < options.long_lesson_s:
-        is_screen = began_there and faces_camera.mean() <= options.stray_share
+        is_brief = is_aside.mean() * since_s[-1] < options.lapses_s
+        is_screen = began_there and not (is_brief and faces_camera.mean() > options.stray_share)
     else:
         is_screen = began_there or faces_camera[since_s > since_s[-1] / 2].sum() >= options.min_samples
     middle_deg = float(np.median(yaws_deg[is_aside]))

@@ -99,6 +99,11 @@ class Classifier:
         """Whether it does so for long enough that its screen may be there."""
         return abs(self._history(seat).baseline(self._baselines).yaw_deg) > self._baselines.yaw_bounds_deg[1]
 
+    def began_facing(self, seat: int) -> bool:
+        """Whether its first samples face the camera."""
+        yaws_deg = self._history(seat).table[1][: self._baselines.min_samples, Cues._fields.index("yaw_deg")]
+        return bool((abs(yaws_deg) <= self._baselines.facing_camera_deg).sum() > len(yaws_deg) / 2)
+
     def with_hindsight(self, seat: int, far_screen: bool = True) -> Samples:
         """Judge a seat's samples again, against the baseline that all of them show."""
         history = self._history(seat)

@@ -91,8 +91,9 @@ class BaselineOptions:
     long_lesson_s: float = 300.0
     """It must also be faced in those first seconds, or else in a lesson this long with late looks back."""
     facing_camera_deg: float = 20.0
+    lapses_s: float = 52.0
     stray_share: float = 0.2
-    """In a shorter one a few lapses can fill the time, so the camera may be faced for at most this share."""
+    """A few lapses can fill that time, so with less of it the camera may be faced for at most this share."""
     lost_share: float = 1 / 3
     """If this much more of the class faces aside than at the lesson's start, it was lost."""
     farthest_screen_deg: float = 58.0

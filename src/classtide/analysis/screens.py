@@ -11,23 +11,25 @@ Spans = Sequence[tuple[float, float]]
 def with_far_screens(
     seats: Mapping[int, Spans],
     turned: set[int],
+    began_facing: set[int],
     rooms: Sequence[Stretch],
     options: BaselineOptions = BaselineOptions(),
 ) -> set[int]:
-    """`turned` are those of the seats that face far aside for most of their time.
+    """`turned` are the seats that face far aside for most of their time, and some of them `began_facing`.
 
-    A new layout gives new seats, so a class that is lost by then seems to have always faced aside. It is told
-    by how many more do so than at the start. Pupils in a room have no screens of their own.
+    A class that is lost early, or before a new layout gives it new seats, also faces aside for most of its
+    time. It is told by how many more do so than at the start. Pupils in a room have no screens of their own.
     """
     starts_s = {seat: spans[0][0] for seat, spans in seats.items()}
     opening_s = min(starts_s.values(), default=0) + options.first_s
     first = {seat for seat, start_s in starts_s.items() if start_s <= opening_s}
+    always = (first & turned) - began_facing
 
     def is_lost_with_the_class(seat: int) -> bool:
         time_s = starts_s[seat] + options.first_s
         present = {other for other, spans in seats.items() if any(a <= time_s < b for a, b in spans)}
-        usual_share, count = len(first & turned) / len(first), len(present & turned)
-        return seat not in first and count > 1 and count / len(present) >= usual_share + options.lost_share
+        usual_share, count = len(always) / len(first), len(present & turned)
+        return seat not in always and count > 1 and count / len(present) >= usual_share + options.lost_share
 
     return {
         seat
