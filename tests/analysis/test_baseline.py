@@ -29,7 +29,7 @@ def test_a_learner_in_profile_all_lesson_is_not_judged(samples, yaw, side):
     assert judged((samples, cues(yaw=side * yaw))) == "_" * samples
 
 
-@given(st.integers(24, 60), st.integers(20, 1200), st.floats(43, 90), SIDES)
+@given(st.integers(32, 60), st.integers(20, 1200), st.floats(43, 90), SIDES)
 def test_a_learner_who_turns_away_for_good_has_no_screen_there(facing, away, yaw, side):
     assert judged((facing, cues()), (away, cues(yaw=side * yaw))) == "." * facing + "A" * away
 

@@ -85,13 +85,14 @@ def _far_screen(times_s: Floats, yaws_deg: Floats, options: BaselineOptions) -> 
     faces_camera = ~is_aside & (abs(yaws_deg) <= near_deg)
     if since_s[-1] < options.far_screen_s or is_aside.mean() < options.far_screen_share:
         return None
-    began_there = is_aside[since_s <= options.first_s].mean() >= 0.5
+    middle_deg = float(np.median(yaws_deg[is_aside]))
+    is_there = is_aside & (side * yaws_deg >= abs(middle_deg) - options.sweep_deg)
+    began_there = is_there[since_s <= options.first_s].mean() >= options.first_share
     if since_s[-1] < options.long_lesson_s:
         is_brief = is_aside.mean() * since_s[-1] < options.lapses_s
         is_screen = began_there and not (is_brief and faces_camera.mean() > options.stray_share)
     else:
         is_screen = began_there or faces_camera[since_s > since_s[-1] / 2].sum() >= options.min_samples
-    middle_deg = float(np.median(yaws_deg[is_aside]))
     return middle_deg if is_screen and abs(middle_deg) > near_deg else None
 
 

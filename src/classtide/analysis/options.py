@@ -88,8 +88,9 @@ class BaselineOptions:
     far_screen_share: float = 0.6
     """A screen may be beyond the bounds, if it is faced for this share of at least those times."""
     first_s: float = 20.0
+    first_share: float = 0.25
     long_lesson_s: float = 300.0
-    """It must also be faced in those first seconds, or else in a lesson this long with late looks back."""
+    """It must be faced for that share of the first seconds too, or in a lesson this long with looks back."""
     facing_camera_deg: float = 20.0
     lapses_s: float = 52.0
     stray_share: float = 0.2
