@@ -12,6 +12,7 @@ from benchmarks.data import lesson
 from benchmarks.rooms.render import swayed
 from classtide import State
 from classtide.report.verdict import summarise
+from tests.support.london import portrait
 from tests.support.meetings import room
 from tests.support.scenes import note_codes, play, strips
 
@@ -56,10 +57,7 @@ def test_the_mosaics_have_forty_tiles(data):
 def test_a_room_that_faces_its_teacher_is_not_called_disengaged(data):
     """Three of four pupils are in profile, toward someone beside the camera's view."""
     views = ("left_profile", "right_profile", "left_profile", "front")
-    photos = [
-        cv2.imread(str(sorted((data / f"london/neutral_{view}").iterdir())[n]), cv2.IMREAD_COLOR_RGB)
-        for n, view in enumerate(views)
-    ]
+    photos = [portrait(data, n, view) for n, view in enumerate(views)]
 
     def draw(time_s):
         pixels, mask = (
@@ -80,10 +78,7 @@ def test_a_room_that_faces_its_teacher_is_not_called_disengaged(data):
 
 def test_a_learner_in_profile_all_lesson_is_not_judged_and_the_report_says_so(data):
     views = ("front", "front", "front", "left_profile")
-    photos = [
-        cv2.imread(str(sorted((data / f"london/neutral_{view}").iterdir())[n]), cv2.IMREAD_COLOR_RGB)
-        for n, view in enumerate(views)
-    ]
+    photos = [portrait(data, n, view) for n, view in enumerate(views)]
 
     def draw(time_s):
         pixels = np.zeros((360, 640, 3), np.uint8)

@@ -8,11 +8,8 @@ from benchmarks.rooms.render import swayed
 from classtide.faces.crops import Pyramid
 from classtide.faces.networks import default_reader
 from classtide.faces.still import find_faces, read_faces
+from tests.support.london import portrait
 from tests.support.scenes import play, strips
-
-
-def portrait(data, number):
-    return cv2.imread(str(sorted((data / "london/neutral_front").iterdir())[number]), cv2.IMREAD_COLOR_RGB)
 
 
 def with_eyes_turned(pixels, side):

@@ -12,6 +12,7 @@ from classtide.analysis.discourse import with_discourse
 from classtide.analysis.models import ModelChoice, open_model, settled
 from classtide.analysis.notes import on_coverage, on_left_out
 from classtide.analysis.recording import OnProgress, analyze_with
+from classtide.analysis.seconds import NOT_SEEN
 from classtide.analysis.verdict import conclude
 from classtide.context.gathering import Texts, gather
 from classtide.context.pairing import Candidates
@@ -21,13 +22,12 @@ from classtide.core.curve import Curve
 from classtide.core.errors import InputError
 from classtide.core.frame import MAX_DURATION_S, Floats
 from classtide.core.settings import Settings
-from classtide.core.states import CODES, STATES, State
+from classtide.core.states import STATES
 from classtide.core.timeline import Note, Source, Timeline
 from classtide.core.verdict import Basis
 from classtide.core.words import clock, counted
 
 FEWEST = 3  # of two, each could read the other's states off the curve
-NOT_SEEN = CODES[State.NOT_SEEN]
 NO_SEARCH = Candidates()  # a text that is named after a file would name a learner
 
 

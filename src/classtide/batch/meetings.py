@@ -10,6 +10,7 @@ from itertools import pairwise
 from pathlib import Path
 from typing import TypeVar
 
+from classtide.context.pairing import ZOOM_VIEWS
 from classtide.context.starts import start_in, without_start
 from classtide.core.errors import InputError
 from classtide.media.inputs import natural_order
@@ -17,9 +18,6 @@ from classtide.media.video import Video
 
 LONGEST_PAUSE_S = 300  # after a longer one, the next class in the same room may have begun
 CLOCK_LEEWAY_S = 60  # a name may give no seconds
-# Zoom's marks, with the likeliest to show the class first: the gallery alone, the gallery with the shared
-# screen, the speaker with the shared screen, the speaker alone, and the shared screen alone.
-ZOOM_VIEWS = ("_gvo", "_gallery", "", "_avo", "_as")
 _VIEW = re.compile(rf"(?P<meeting>.+?)(?P<view>{'|'.join(ZOOM_VIEWS)})_(?P<width>[0-9]{{3,4}})x[0-9]{{3,4}}")
 _LOCAL_PART = re.compile(r"zoom_[0-9]{1,2}|video[0-9](?P<meeting>[0-9]{9,11})")  # in Zoom's dated folder
 

@@ -15,6 +15,9 @@ from classtide.media.inputs import VIDEO_SUFFIXES, natural_order
 SUBTITLE_SUFFIXES = (".vtt", ".srt", ".sbv")
 SUFFIXES = (*SUBTITLE_SUFFIXES, ".docx", ".txt")  # the most closely timed first
 MOST_STRANGERS = 20  # a folder with more texts than this is not one meeting's own
+# Zoom's marks, with the likeliest to show the class first: the gallery alone, the gallery with the shared
+# screen, the speaker with the shared screen, the speaker alone, and the shared screen alone.
+ZOOM_VIEWS = ("_gvo", "_gallery", "", "_avo", "_as")
 _LANGUAGES = (
     "af|ar|bg|bn|ca|cs|cy|da|de|el|en|es|et|eu|fa|fi|fr|ga|gl|gu|he|hi|hr|hu|id|is|it|iw|ja|kk|kn|ko|lt|lv|ml"
     "|mr|ms|mt|nb|nl|nn|no|pa|pl|pt|ro|ru|sk|sl|sq|sr|sv|sw|ta|te|th|tl|tr|uk|ur|vi|zh"
@@ -31,7 +34,8 @@ _TEXT_ENDING = re.compile(
     rf"|(?<=_[0-9]{{2}}){_ZONE})$"
 )
 _VIDEO_ENDING = re.compile(
-    rf"(?:(?:_gallery|_gvo|_avo|_as)?_[0-9]+x[0-9]+|_default|(?:(?<=_[0-9]{{2}}){_ZONE})? [-–] recording)$"
+    rf"(?:(?:{'|'.join(ZOOM_VIEWS)})_[0-9]+x[0-9]+|_default"
+    rf"|(?:(?<=_[0-9]{{2}}){_ZONE})? [-–] recording)$"
 )
 # Names that say what a file is, and not which meeting it is of.
 _PLAIN_TEXT = re.compile(rf"(?:meeting_saved_|audio_)?{_ROLE}")

@@ -3,7 +3,6 @@
 from dataclasses import replace
 from pathlib import Path
 
-from classtide.context.forms.speech import Cue, spoken_lines
 from classtide.context.pairing import is_meets_chat
 from classtide.context.transcript import FormError, Transcript
 from classtide.core.discourse import Caption
@@ -48,6 +47,8 @@ def read_file(path: Path, is_chat: bool = False) -> Transcript:
 
 
 def read_subtitles(video: Path, track: Track) -> Transcript:
+    from classtide.context.forms.speech import Cue, spoken_lines  # its patterns are slow to compile
+
     if not track.is_text:
         raise InputError(f"{video}: has subtitles that are not stored as text")
     subtitles = read_track(video, track, MAX_MB)

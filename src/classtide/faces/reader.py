@@ -122,8 +122,7 @@ class FaceReader:
         yaw_deg = true_yaw_deg(detection.turn * DEGREES_PER_TURN)
         is_tiny = detection.face.size < options.tiny_face_px
         least_score = options.tiny_profile_score if is_tiny else options.profile_score
-        is_turned = abs(detection.turn) >= options.profile_turn
-        is_profile = is_turned and detection.score >= least_score
+        is_profile = abs(detection.turn) >= options.profile_turn and detection.score >= least_score
         # On a profile the mesh may draw a face that looks elsewhere, so the two must agree.
         tolerance_deg = 40 if self.is_clear(mesh) or not is_profile else 15
         if mesh and abs(mesh.yaw_deg - yaw_deg) < tolerance_deg and overlap(mesh.face, detection.face):
@@ -131,8 +130,6 @@ class FaceReader:
             return mesh._replace(yaw_deg=yaw_deg) if is_poor and abs(yaw_deg) < abs(mesh.yaw_deg) else mesh
         if is_profile:
             return Outline(detection.face, yaw_deg, math.nan)
-        if is_turned:
-            return None
         pitch_deg = (LEVEL_NOD - detection.nod) * DEGREES_PER_NOD
         return (
             Outline(detection.face, yaw_deg, pitch_deg) if detection.score >= options.outline_score else None
